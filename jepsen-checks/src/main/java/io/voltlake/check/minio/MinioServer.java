@@ -1,0 +1,194 @@
+package io.voltlake.check.minio;
+
+import io.minio.BucketExistsArgs;
+import io.minio.Http;
+import io.minio.MakeBucketArgs;
+import io.minio.MinioClient;
+import io.minio.errors.MinioException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import okhttp3.OkHttpClient;
+
+/**
+ * A MinIO process with one bucket. It keeps its objects in {@code data} and its log in {@code
+ * minio.log}, and speaks TLS if {@code certs} holds a self-signed public.crt and its private.key.
+ */
+public final class MinioServer implements AutoCloseable {
+  public static final String BUCKET = "lake";
+  public static final String REGION = "us-east-1";
+  public static final String ACCESS_KEY = "voltlake";
+
+  private static final Duration START_LIMIT = Duration.ofMinutes(2);
+
+  private final String secretKey = UUID.randomUUID().toString();
+  private final URI endpoint;
+  private final Path log;
+  private final OkHttpClient http;
+  private final MinioClient client;
+  private final Process process;
+  private final Thread stopAtExit;
+
+  /** Starts a server on a free loopback port, and returns when the bucket exists. */
+  public static MinioServer start(Path directory) throws IOException {
+    return start(directory, InetAddress.getLoopbackAddress());
+  }
+
+  public static MinioServer start(Path directory, InetAddress address) throws IOException {
+    return start(directory, address, MinioRelease.CURRENT, Map.of());
+  }
+
+  /** As above, for any release and with more of MinIO's own {@code MINIO_*} variables. */
+  public static MinioServer start(
+      Path directory, InetAddress address, MinioRelease release, Map<String, String> variables)
+      throws IOException {
+    MinioServer server = new MinioServer(directory, address, release.program(), variables);
+    try {
+      server.awaitBucket();
+      return server;
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  private MinioServer(
+      Path directory, InetAddress address, Path program, Map<String, String> variables)
+      throws IOException {
+    Path data = Files.createDirectories(directory.resolve("data"));
+    Path certificate = directory.resolve("certs/public.crt");
+    boolean tls = Files.exists(certificate);
+    try (ServerSocket free = new ServerSocket(0, 1, address)) {
+      endpoint = endpointOf(tls ? "https" : "http", free);
+    }
+    log = directory.resolve("minio.log");
+    http = tls ? trusting(certificate) : new OkHttpClient();
+    client =
+        MinioClient.builder()
+            .endpoint(endpoint.toString())
+            .region(variables.getOrDefault("MINIO_SITE_REGION", REGION))
+            .credentials(ACCESS_KEY, secretKey)
+            .httpClient(http, true)
+            .build();
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            program.toString(),
+            "server",
+            "--quiet",
+            "--address=" + endpoint.getAuthority(),
+            "--certs-dir=" + directory.resolve("certs"),
+            data.toString());
+    Map<String, String> environment = builder.environment();
+    environment.keySet().removeIf(name -> name.startsWith("MINIO_"));
+    environment.put("MINIO_ROOT_USER", ACCESS_KEY);
+    environment.put("MINIO_ROOT_PASSWORD", secretKey);
+    environment.put("MINIO_UPDATE", "off");
+    environment.put("MINIO_CALLHOME_ENABLE", "off");
+    environment.put("MINIO_BROWSER", "off");
+    environment.put("MINIO_CI_CD", "on"); // Or it reserves gigabytes of buffers at start.
+    environment.putAll(variables);
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    stopAtExit = new Thread(process::destroyForcibly);
+    Runtime.getRuntime().addShutdownHook(stopAtExit);
+  }
+
+  public URI endpoint() {
+    return endpoint;
+  }
+
+  /** The location {@code s3://lake/PREFIX}. */
+  public String uri(String prefix) {
+    return "s3://" + BUCKET + "/" + prefix;
+  }
+
+  /** The settings, other than {@code lake.uri}, that lead a daemon here. */
+  public Map<String, String> settings() {
+    return settingsFor(endpoint);
+  }
+
+  /** The variables that give a process the administrator's credentials. */
+  public Map<String, String> environment() {
+    return Map.of("AWS_ACCESS_KEY_ID", ACCESS_KEY, "AWS_SECRET_ACCESS_KEY", secretKey);
+  }
+
+  public String secretKey() {
+    return secretKey;
+  }
+
+  /** The administrator's client. It is closed with the server. */
+  public MinioClient client() {
+    return client;
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+    http.dispatcher().executorService().shutdown();
+    http.connectionPool().evictAll();
+    try {
+      Runtime.getRuntime().removeShutdownHook(stopAtExit);
+    } catch (IllegalStateException exiting) {
+      // The hook runs anyway, and finds nothing left to stop.
+    }
+  }
+
+  static Map<String, String> settingsFor(URI endpoint) {
+    return Map.of("s3.endpoint", endpoint.toString(), "s3.region", REGION);
+  }
+
+  static URI endpointOf(String scheme, ServerSocket socket) {
+    String host = socket.getInetAddress().getHostAddress();
+    return URI.create(
+        scheme
+            + "://"
+            + (host.contains(":") ? "[" + host + "]" : host)
+            + ":"
+            + socket.getLocalPort());
+  }
+
+  private static OkHttpClient trusting(Path certificate) throws IOException {
+    try {
+      return Http.enableExternalCertificates(new OkHttpClient(), certificate.toString(), null);
+    } catch (MinioException e) {
+      throw new IOException(certificate + " is not a certificate", e);
+    }
+  }
+
+  private void awaitBucket() throws IOException {
+    Instant deadline = Instant.now().plus(START_LIMIT);
+    while (true) {
+      try {
+        if (!client.bucketExists(BucketExistsArgs.builder().bucket(BUCKET).build())) {
+          client.makeBucket(MakeBucketArgs.builder().bucket(BUCKET).build());
+        }
+        return;
+      } catch (MinioException | IllegalStateException notYet) {
+        if (endsSoon() || Instant.now().isAfter(deadline)) {
+          throw new IOException("MinIO did not start: " + Files.readString(log).strip(), notYet);
+        }
+      }
+    }
+  }
+
+  private boolean endsSoon() throws InterruptedIOException {
+    try {
+      return process.waitFor(50, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while MinIO started");
+    }
+  }
+}
