@@ -1,0 +1,129 @@
+package io.voltlake.check.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One VoltDB server. It keeps its folder and ports from one life to the next. */
+public final class VoltNode {
+  private static final Duration START_LIMIT = Duration.ofMinutes(4);
+  private static final String READY = "Server completed initialization";
+
+  private final String name;
+  private final Path directory;
+  private final Host host;
+  private final List<String> jvm;
+  private final int clientPort = Ports.free();
+  private final int adminPort = Ports.free();
+  private final int internalPort = Ports.free();
+  private final int zooKeeperPort = Ports.free();
+  private volatile @Nullable Child process;
+
+  VoltNode(String name, Path parent, Host host, List<String> jvm) {
+    this.name = name;
+    this.directory = parent.resolve(name);
+    this.host = host;
+    this.jvm = jvm;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  /** {@code host:port} for clients. */
+  public String address() {
+    return host.address() + ":" + clientPort;
+  }
+
+  public String adminAddress() {
+    return host.address() + ":" + adminPort;
+  }
+
+  /** The server's working folder, which holds {@code voltdbroot} and the log. */
+  public Path directory() {
+    return directory;
+  }
+
+  /** The current or last process: its output, and signals. */
+  public Child process() {
+    return requireNonNull(process, "not started");
+  }
+
+  public boolean isAlive() {
+    Child current = process;
+    return current != null && current.isAlive();
+  }
+
+  /** kill -9. */
+  public void kill() {
+    Child current = process;
+    if (current != null) {
+      current.kill();
+    }
+  }
+
+  String meshAddress() {
+    return host.address() + ":" + internalPort;
+  }
+
+  void initialize(String deployment) {
+    try (InputStream logging = getClass().getResourceAsStream("voltdb-log4j.properties")) {
+      Files.createDirectories(directory);
+      Files.write(directory.resolve("log4j.properties"), requireNonNull(logging).readAllBytes());
+      Files.writeString(directory.resolve("deployment.xml"), deployment);
+    } catch (IOException e) {
+      throw new ClusterException("cannot write to " + directory + ": " + e, e);
+    }
+    launch("initialize deployment deployment.xml force");
+  }
+
+  void awaitInitialized() {
+    process().awaitSuccess(START_LIMIT);
+  }
+
+  /** The one command that starts, recovers or rejoins, whichever the others' state calls for. */
+  void probe(List<VoltNode> members) {
+    String mesh = members.stream().map(VoltNode::meshAddress).collect(Collectors.joining(","));
+    launch(
+        String.join(
+            " ",
+            "probe mesh " + mesh,
+            "hostcount " + members.size(),
+            "port " + address(),
+            "adminport " + adminAddress(),
+            "internalport " + meshAddress(),
+            "zkport 127.0.0.1:" + zooKeeperPort,
+            "internalinterface " + host.address(),
+            "externalinterface " + host.address()));
+  }
+
+  void awaitReady() {
+    process().awaitLine(READY, START_LIMIT);
+  }
+
+  private void launch(String arguments) {
+    List<String> command = new ArrayList<>(jvm);
+    // The server unpacks its native library there at each start, and kill -9 leaves it behind.
+    command.add(1, "-Djava.io.tmpdir=" + directory);
+    command.addAll(List.of(arguments.split(" ")));
+    command.addAll(List.of("voltdbroot", directory.toString()));
+    ProcessBuilder builder = new ProcessBuilder(host.command(command));
+    process =
+        Child.start(
+            "VoltDB " + name,
+            directory.resolve("voltdb.log"),
+            builder.directory(directory.toFile()));
+  }
+}
