@@ -1,11 +1,49 @@
 package io.voltlake.sink.admin;
 
-import io.voltlake.sink.config.Setting;
+import java.time.Duration;
+import java.net.InetSocketAddress;
 import java.util.List;
+import io.voltlake.sink.config.Setting;
 
-/** The settings that this package reads. */
+import org.slf4j.event.Level;
+
+/** How Voltlake is watched, and where each environment may write. */
 public final class AdminSettings {
-  public static final List<Setting<?>> ALL = List.of();
+  /** The shape of a log line. */
+  public enum LogFormat {
+    TEXT,
+    JSON
+  }
+
+  public static final Setting<InetSocketAddress> LISTEN =
+      Setting.address(
+              "admin.listen",
+              "Where the daemon serves /healthz, /readyz, /metrics, /status and its page.")
+          .withDefault("127.0.0.1:7118");
+  public static final Setting<Duration> STUCK_AFTER =
+      Setting.duration(
+              "admin.stuck.after",
+              "How long a stream's rows may wait with no commit before it is shown as stuck.")
+          .requiring(time -> !time.isZero(), "must be above 0")
+          .withDefault("1m");
+  public static final Setting<LogFormat> LOG_FORMAT =
+      Setting.choice("log.format", LogFormat.class, "The shape of the lines on stderr.")
+          .withDefault("text");
+  public static final Setting<Level> LOG_LEVEL =
+      Setting.choice("log.level", Level.class, "The least that Voltlake itself logs.")
+          .withDefault("info");
+  public static final Setting<Level> LIBRARY_LOG_LEVEL =
+      Setting.choice(
+              "log.libraries", Level.class, "The least that Kafka, Hadoop and other libraries log.")
+          .withDefault("error");
+  public static final Setting<String> ALLOWED_LOCATIONS =
+      Setting.text(
+          "allowed.locations.*",
+          "For the environment named by *, the locations that it may use, separated by commas."
+              + " Once one environment has a list, each needs one.");
+
+  public static final List<Setting<?>> ALL =
+      List.of(LISTEN, STUCK_AFTER, LOG_FORMAT, LOG_LEVEL, LIBRARY_LOG_LEVEL, ALLOWED_LOCATIONS);
 
   private AdminSettings() {}
 }

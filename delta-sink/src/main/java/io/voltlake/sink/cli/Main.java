@@ -1,13 +1,28 @@
 package io.voltlake.sink.cli;
 
-import picocli.CommandLine;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+import java.io.PrintWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Model.UsageMessageSpec;
+import picocli.CommandLine.ScopeType;
 
 /** The voltlake command. */
 @Command(
     name = "voltlake",
-    mixinStandardHelpOptions = true,
+    description = "Carries VoltDB export records into Delta Lake tables, exactly once.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "",
+      "'voltlake COMMAND --help' lists a command's options and the settings.",
+      "Exit codes: 0 done, 1 failed, 2 wrong usage or settings."
+    },
     subcommands = {
+      Main.Demo.class,
       RunCommand.class,
       ImportCommand.class,
       CompactCommand.class,
@@ -16,10 +31,61 @@ import picocli.CommandLine.Command;
       RetractCommand.class,
       RegisterCommand.class
     })
-public final class Main {
+public final class Main implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
+
+  @SuppressWarnings("UnusedVariable") // Picocli reads it.
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  private boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      description = "Shows the version.")
+  private boolean version;
+
+  /** Here for the list of commands. The launcher starts the demo with the checker's libraries. */
+  @Command(name = "demo", description = "Runs the whole pipeline on a real local VoltDB.")
+  static final class Demo implements Callable<Integer> {
+    @Override
+    public Integer call() throws IOException {
+      throw new IOException("start the demo through the launcher: bin/voltlake demo");
+    }
+  }
+
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Main()).execute(args));
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    CommandLine command =
+        new CommandLine(new Main())
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100)
+            .setOut(new PrintWriter(System.out, true, UTF_8))
+            .setErr(new PrintWriter(System.err, true, UTF_8))
+            .setParameterExceptionHandler(Failures::wrongUsage)
+            .setExecutionExceptionHandler(Failures::failed);
+    for (CommandLine subcommand : command.getSubcommands().values()) {
+      subcommand.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_EXIT_CODE_LIST, SettingsHelp::render);
+    }
+    return command;
+  }
+
+  @Override
+  public Integer call() {
+    CommandLine command = spec.commandLine();
+    if (version) {
+      command.getOut().println("voltlake " + Main.class.getPackage().getImplementationVersion());
+      return CommandLine.ExitCode.OK;
+    }
+    command.usage(command.getErr());
+    return CommandLine.ExitCode.USAGE;
   }
 }

@@ -1,16 +1,81 @@
 package io.voltlake.sink.cli;
 
-import io.voltlake.sink.config.Settings;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import io.voltlake.sink.admin.AdminSettings;
+import io.voltlake.sink.daemon.AllSettings;
+import java.util.ArrayList;
+import io.voltlake.sink.config.Declarations;
+import java.util.List;
+import io.voltlake.sink.config.Loaded;
+import io.voltlake.sink.admin.LocationRule;
+import io.voltlake.sink.admin.Logging;
 import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.config.SettingsLoader;
+import io.voltlake.sink.config.Sources;
+
+import org.jspecify.annotations.Nullable;
 
 /** The options by which every command takes its settings. */
 final class SettingsOptions {
-  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Sets one key; may be repeated.")
-  private Map<String, String> overrides = new LinkedHashMap<>();
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "A file of Java properties (or set VOLTLAKE_CONFIG).")
+  private @Nullable String config;
 
+  @Option(
+      names = "--env",
+      paramLabel = "NAME",
+      description = "The environment, whose overlay goes on top of the file (or set VOLTLAKE_ENV).")
+  private @Nullable String environment;
+
+  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Sets one key; may be repeated.")
+  private List<String> overrides = new ArrayList<>();
+
+  private boolean logsJson;
+
+  /** Settings that are sound and keep the team's rules, or else all that is wrong with them. */
   Settings load() {
-    return new Settings(overrides);
+    Loaded loaded = inspect(true);
+    if (!loaded.problems().isEmpty()) {
+      throw new SettingsException(loaded.problems());
+    }
+    return loaded.settings();
+  }
+
+  /** As {@link #load}, but hands the problems back. */
+  Loaded inspect(boolean needsSecrets) {
+    String file = orVariable(config, "VOLTLAKE_CONFIG");
+    Sources sources =
+        new Sources(
+            file == null ? null : Path.of(file),
+            orVariable(environment, "VOLTLAKE_ENV"),
+            System.getenv(),
+            overrides);
+    Loaded loaded =
+        SettingsLoader.load(
+            new Declarations(AllSettings.ALL), sources, SettingsOptions::isRule, needsSecrets);
+    Settings settings = loaded.settings();
+    Logging.apply(settings);
+    logsJson = settings.get(AdminSettings.LOG_FORMAT) == AdminSettings.LogFormat.JSON;
+    List<String> problems = new ArrayList<>(loaded.problems());
+    problems.addAll(LocationRule.problems(settings));
+    return new Loaded(settings, problems, loaded.notes(), loaded.rejected());
+  }
+
+  boolean logsJson() {
+    return logsJson;
+  }
+
+  private static boolean isRule(String key) {
+    return key.startsWith(AdminSettings.ALLOWED_LOCATIONS.prefix())
+        || key.equals("table.name.pattern");
+  }
+
+  private static @Nullable String orVariable(@Nullable String option, String variable) {
+    String value = option != null ? option : System.getenv(variable);
+    return value == null || value.isBlank() ? null : value.strip();
   }
 }

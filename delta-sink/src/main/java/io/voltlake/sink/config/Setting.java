@@ -28,7 +28,7 @@ public record Setting<T>(
     Function<String, T> parser,
     boolean perStream,
     boolean secret) {
-  private static final Pattern QUANTITY = Pattern.compile("(\\d{1,12}) *([a-z]*)");
+  private static final Pattern QUANTITY = Pattern.compile("(\\d{1,12})\\h*([a-z]*)");
   private static final Map<String, Long> MILLIS =
       Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
   private static final Map<String, Long> BYTES =
@@ -81,8 +81,11 @@ public record Setting<T>(
           if (colon < 1 || !text.substring(colon + 1).matches("\\d{1,5}")) {
             throw new IllegalArgumentException("expected host:port, such as 127.0.0.1:7117");
           }
-          return new InetSocketAddress(
-              text.substring(0, colon), Integer.parseInt(text.substring(colon + 1)));
+          int port = Integer.parseInt(text.substring(colon + 1));
+          if (port > 65_535) {
+            throw new IllegalArgumentException("a port is at most 65535");
+          }
+          return new InetSocketAddress(text.substring(0, colon), port);
         });
   }
 
@@ -109,6 +112,31 @@ public record Setting<T>(
           return value;
         };
     return new Setting<>(key, type, defaultValue, help, checked, perStream, secret);
+  }
+
+  /** Whether this stands for all keys that start with {@link #prefix}. */
+  public boolean isPrefix() {
+    return key.endsWith(".*");
+  }
+
+  public String prefix() {
+    return isPrefix() ? key.substring(0, key.length() - 1) : key;
+  }
+
+  /** Parses what was given as {@code name}. A secret or hidden value stays out of the message. */
+  T parse(String name, String text, boolean hidden) {
+    try {
+      return parser.apply(text);
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      String reason = e instanceof ArithmeticException ? "too large" : String.valueOf(e.getMessage());
+      String problem =
+          secret || hidden
+              ? name + ": " + reason.replace(text, "the value")
+              : name + "=" + text + ": " + reason;
+      // A password in a URL is a secret under any key.
+      throw new SettingsException(
+          problem.replaceAll("://[^\\s@]+@", "://...@").replaceAll("\\s*\\R\\s*", " "));
+    }
   }
 
   private static <T> Setting<T> oneOf(String key, String help, List<T> choices) {

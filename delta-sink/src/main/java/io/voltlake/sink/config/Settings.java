@@ -13,23 +13,24 @@ import java.util.stream.Collectors;
 public final class Settings {
   private static final String STREAM_PREFIX = "stream.";
 
-  private final Map<String, String> values;
+  private final Map<String, String> values = new HashMap<>();
 
   public Settings(Map<String, String> values) {
-    this.values = Map.copyOf(values);
+    values.forEach((key, value) -> this.values.put(canonical(key), value));
+  }
+
+  /** VoltDB's names have no case, so {@code stream.ORDERS.key} is {@code stream.orders.key}. */
+  static String canonical(String key) {
+    int end = key.startsWith(STREAM_PREFIX) ? key.indexOf('.', STREAM_PREFIX.length()) : -1;
+    return end < 0 ? key : key.substring(0, end).toLowerCase(Locale.ROOT) + key.substring(end);
   }
 
   /** The value given, or else the default. */
   public <T> Optional<T> find(Setting<T> setting) {
     String text = values.getOrDefault(setting.key(), setting.defaultValue());
-    try {
-      return text == null || text.isEmpty()
-          ? Optional.empty()
-          : Optional.of(setting.parser().apply(text));
-    } catch (IllegalArgumentException | ArithmeticException e) {
-      throw new SettingsException(
-          setting.key() + (setting.secret() ? "" : "=" + text) + ": " + e.getMessage());
-    }
+    return text == null || text.isEmpty()
+        ? Optional.empty()
+        : Optional.of(setting.parse(setting.key(), text, false));
   }
 
   /** As {@link #find}, for a setting that must have a value. */

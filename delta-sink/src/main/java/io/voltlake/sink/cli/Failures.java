@@ -1,0 +1,83 @@
+package io.voltlake.sink.cli;
+
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.nio.file.NoSuchFileException;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.config.Spelling;
+import java.io.UncheckedIOException;
+
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns what a command throws into one line for each problem, and an exit code. */
+final class Failures {
+  private Failures() {}
+
+  static int wrongUsage(ParameterException wrong, String[] args) {
+    CommandLine command = wrong.getCommandLine();
+    String name = command.getCommandSpec().qualifiedName();
+    String message = String.valueOf(wrong.getMessage());
+    if (wrong instanceof UnmatchedArgumentException unmatched
+        && !unmatched.isUnknownOption()
+        && !command.getSubcommands().isEmpty()) {
+      String typed = unmatched.getUnmatched().get(0);
+      message =
+          "%s is not a command; the nearest is %s"
+              .formatted(typed, Spelling.nearest(typed, command.getSubcommands().keySet()).orElseThrow());
+    }
+    command.getErr().printf("%s: %s. See '%s --help'.%n", name, message.replaceFirst("\\.$", ""), name);
+    return ExitCode.USAGE;
+  }
+
+  static int failed(Exception failure, CommandLine command, ParseResult parsed) {
+    Throwable cause = unwrap(failure);
+    Logger log = LoggerFactory.getLogger(Main.class);
+    boolean json =
+        command.getMixins().values().stream()
+            .anyMatch(mixin -> mixin instanceof SettingsOptions options && options.logsJson());
+    List<String> lines =
+        cause instanceof SettingsException wrong ? wrong.problems() : List.of(describe(cause));
+    for (String line : lines) {
+      if (json) {
+        log.error("{}", line);
+      } else {
+        command.getErr().println("voltlake: " + line);
+      }
+    }
+    log.debug("The failure in full", failure);
+    return cause instanceof SettingsException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+
+  static String describe(Throwable cause) {
+    if (cause instanceof FileSystemException file && file.getReason() == null) {
+      if (file instanceof NoSuchFileException) {
+        return file.getFile() + " does not exist";
+      }
+      return file instanceof AccessDeniedException
+          ? file.getFile() + ": permission denied"
+          : file.toString();
+    }
+    return cause instanceof IOException && cause.getMessage() != null
+        ? cause.getMessage()
+        : cause + " (--set log.level=debug shows where)";
+  }
+
+  private static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure.getCause();
+    boolean wrapper =
+        failure instanceof UncheckedIOException
+            || failure instanceof ExecutionException
+            || failure instanceof CompletionException;
+    return wrapper && cause != null ? unwrap(cause) : failure;
+  }
+}
