@@ -1,10 +1,9 @@
 package io.voltlake.sink.admin;
 
-import java.time.Duration;
-import java.net.InetSocketAddress;
-import java.util.List;
 import io.voltlake.sink.config.Setting;
-
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
 import org.slf4j.event.Level;
 
 /** How Voltlake is watched, and where each environment may write. */

@@ -1,21 +1,22 @@
 package io.voltlake.sink.admin;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import static java.util.Objects.requireNonNull;
+
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.storage.StorageSettings;
+import java.io.IOException;
 import java.net.URI;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Keeps each environment inside its own locations, so that QA cannot write to production. */
 public final class LocationRule {
@@ -63,7 +64,8 @@ public final class LocationRule {
       settings
           .forStream(stream)
           .find(TABLE_LOCATION)
-          .ifPresent(table -> locations.put("stream." + stream + "." + TABLE_LOCATION.key(), table));
+          .ifPresent(
+              table -> locations.put("stream." + stream + "." + TABLE_LOCATION.key(), table));
     }
     return locations;
   }

@@ -1,15 +1,14 @@
 package io.voltlake.sink.admin;
 
-import java.time.format.DateTimeFormatter;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.ZoneOffset;
-
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.admin.AdminSettings.LogFormat;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 
 /** One event as a line of text or of JSON. */
 final class LogLine extends LayoutBase<ILoggingEvent> {

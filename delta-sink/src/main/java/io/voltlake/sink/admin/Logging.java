@@ -1,8 +1,5 @@
 package io.voltlake.sink.admin;
 
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.voltlake.sink.config.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -13,6 +10,9 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import io.voltlake.sink.config.Settings;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** Sends logs to stderr. Logback finds this as a service, which is quicker than parsing XML. */
 public final class Logging extends ContextAwareBase implements Configurator {

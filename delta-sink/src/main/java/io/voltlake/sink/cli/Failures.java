@@ -1,18 +1,17 @@
 package io.voltlake.sink.cli;
 
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.file.NoSuchFileException;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.config.Spelling;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
@@ -33,9 +32,12 @@ final class Failures {
       String typed = unmatched.getUnmatched().get(0);
       message =
           "%s is not a command; the nearest is %s"
-              .formatted(typed, Spelling.nearest(typed, command.getSubcommands().keySet()).orElseThrow());
+              .formatted(
+                  typed, Spelling.nearest(typed, command.getSubcommands().keySet()).orElseThrow());
     }
-    command.getErr().printf("%s: %s. See '%s --help'.%n", name, message.replaceFirst("\\.$", ""), name);
+    command
+        .getErr()
+        .printf("%s: %s. See '%s --help'.%n", name, message.replaceFirst("\\.$", ""), name);
     return ExitCode.USAGE;
   }
 

@@ -1,14 +1,14 @@
 package io.voltlake.sink.cli;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.io.IOException;
-import picocli.CommandLine.Option;
-import java.io.PrintWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.UsageMessageSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The voltlake command. */
@@ -73,7 +73,9 @@ public final class Main implements Callable<Integer> {
             .setParameterExceptionHandler(Failures::wrongUsage)
             .setExecutionExceptionHandler(Failures::failed);
     for (CommandLine subcommand : command.getSubcommands().values()) {
-      subcommand.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_EXIT_CODE_LIST, SettingsHelp::render);
+      subcommand
+          .getHelpSectionMap()
+          .put(UsageMessageSpec.SECTION_KEY_EXIT_CODE_LIST, SettingsHelp::render);
     }
     return command;
   }

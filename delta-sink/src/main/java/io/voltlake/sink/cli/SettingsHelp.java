@@ -1,10 +1,9 @@
 package io.voltlake.sink.cli;
 
+import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.daemon.AllSettings;
 import java.util.Map;
-import io.voltlake.sink.config.Setting;
 import java.util.TreeMap;
-
 import picocli.CommandLine.Help;
 
 /** The settings part of a command's help, made from their declarations. */

@@ -1,21 +1,20 @@
 package io.voltlake.sink.cli;
 
 import io.voltlake.sink.admin.AdminSettings;
-import io.voltlake.sink.daemon.AllSettings;
-import java.util.ArrayList;
-import io.voltlake.sink.config.Declarations;
-import java.util.List;
-import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.admin.LocationRule;
 import io.voltlake.sink.admin.Logging;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
+import io.voltlake.sink.config.Declarations;
+import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.config.SettingsLoader;
 import io.voltlake.sink.config.Sources;
-
+import io.voltlake.sink.daemon.AllSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The options by which every command takes its settings. */
 final class SettingsOptions {

@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 record Assignment(String key, String value, String origin) {
   private static final Pattern OUTER_SPACE =
       Pattern.compile("^[\\s\\h\\u200B\\uFEFF]+|(?<![\\s\\h])[\\s\\h\\u200B\\uFEFF]+$");
-  private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'|\\u201C(.*)\\u201D");
+  private static final Pattern QUOTED =
+      Pattern.compile("\"([^\"]*)\"|'([^']*)'|\\u201C(.*)\\u201D");
 
   /** As typed, less the spaces and quotes that people put around keys and values. */
   static Assignment tidy(String key, String value, String origin) {

@@ -1,15 +1,15 @@
 package io.voltlake.sink.config;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A config file and its overlays. The overlay {@code qa} is the file's {@code env.qa.*} keys, and
@@ -54,7 +54,9 @@ final class ConfigFile {
                   sibling,
                   fileName,
                   name,
-                  inline.isEmpty() ? "" : "; it has keys for " + String.join(", ", inline.keySet())));
+                  inline.isEmpty()
+                      ? ""
+                      : "; it has keys for " + String.join(", ", inline.keySet())));
     }
     return overlay;
   }

@@ -1,14 +1,15 @@
 package io.voltlake.sink.config;
 
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-import java.nio.file.InvalidPathException;
-
-/** Fills in <code>${env:NAME}</code> and <code>${file:PATH}</code>, which keep secrets out of git. */
+/**
+ * Fills in <code>${env:NAME}</code> and <code>${file:PATH}</code>, which keep secrets out of git.
+ */
 final class References {
   private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{(env|file):([^}]*)}");
 

@@ -128,7 +128,8 @@ public record Setting<T>(
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException | ArithmeticException e) {
-      String reason = e instanceof ArithmeticException ? "too large" : String.valueOf(e.getMessage());
+      String reason =
+          e instanceof ArithmeticException ? "too large" : String.valueOf(e.getMessage());
       String problem =
           secret || hidden
               ? name + ": " + reason.replace(text, "the value")

@@ -1,17 +1,17 @@
 package io.voltlake.sink.config;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Merges the sources of settings, and collects every problem instead of stopping at the first. */
 public final class SettingsLoader {
@@ -72,14 +72,17 @@ public final class SettingsLoader {
   private void mergeOverrides(Predicate<String> isRule) {
     Map<String, Assignment> filed = Map.copyOf(merged);
     Set<Setting<?>> rules = new HashSet<>();
-    filed.keySet().stream().filter(isRule).forEach(key -> declarations.find(key).ifPresent(rules::add));
+    filed.keySet().stream()
+        .filter(isRule)
+        .forEach(key -> declarations.find(key).ifPresent(rules::add));
     List<Assignment> overrides = variables();
     for (String pair : sources.overrides()) {
       int equals = pair.indexOf('=');
       if (equals < 1) {
         problems.add("--set takes key=value, as in --set lake.uri=/data/lake");
       } else {
-        overrides.add(Assignment.tidy(pair.substring(0, equals), pair.substring(equals + 1), "--set"));
+        overrides.add(
+            Assignment.tidy(pair.substring(0, equals), pair.substring(equals + 1), "--set"));
       }
     }
     for (Assignment override : overrides) {
@@ -102,7 +105,8 @@ public final class SettingsLoader {
       if (key.isPresent()) {
         found.add(Assignment.tidy(key.get(), variable.getValue(), name));
       } else {
-        // Strangers are allowed: Kubernetes makes VOLTLAKE_PORT and more for a service of this name.
+        // Strangers are allowed: Kubernetes makes VOLTLAKE_PORT and more for a service of this
+        // name.
         Spelling.slipOf(name, declarations.variables())
             .ifPresentOrElse(
                 near -> problems.add(name + " is not a setting; the nearest is " + near),
@@ -117,7 +121,8 @@ public final class SettingsLoader {
     if (name != null) {
       Assignment given = merged.put(ENVIRONMENT, new Assignment(ENVIRONMENT, name, "--env"));
       if (given != null && !given.value().equals(name)) {
-        report(given, "environment=" + given.value() + " contradicts --env " + name + "; remove it");
+        report(
+            given, "environment=" + given.value() + " contradicts --env " + name + "; remove it");
       }
     }
   }
@@ -141,7 +146,8 @@ public final class SettingsLoader {
                 .valueProblem(key, value, References.in(given.value()))
                 .ifPresentOrElse(problem -> report(given, problem), () -> values.put(key, value));
           } catch (IOException e) {
-            boolean secret = declarations.find(key).filter(s -> s.secret() || s.isPrefix()).isPresent();
+            boolean secret =
+                declarations.find(key).filter(s -> s.secret() || s.isPrefix()).isPresent();
             if (secret && !needsSecrets) {
               notes.add(key + " was not checked: " + e.getMessage());
             } else {

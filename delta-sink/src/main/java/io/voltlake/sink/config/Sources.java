@@ -1,9 +1,9 @@
 package io.voltlake.sink.config;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /**
  * Where settings come from, weakest first.

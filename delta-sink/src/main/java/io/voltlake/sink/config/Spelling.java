@@ -2,9 +2,9 @@ package io.voltlake.sink.config;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the word that a mistyped one was meant to be. */
 public final class Spelling {
