@@ -73,7 +73,7 @@ public final class Declarations {
       return Optional.empty();
     }
     try {
-      Object unused = setting.parse(key, value, hidden);
+      setting.parse(key, value, hidden);
       return Optional.empty();
     } catch (SettingsException e) {
       return Optional.of(e.problems().get(0));
