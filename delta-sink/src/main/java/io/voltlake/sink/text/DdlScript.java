@@ -1,0 +1,176 @@
+package io.voltlake.sink.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.voltlake.sink.config.SettingsException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Cuts a sqlcmd script into statements, past its comments, literals and one-line directives. */
+final class DdlScript {
+  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_NESTING = 16;
+  private static final Set<String> DIRECTIVES =
+      Set.of("file", "load", "remove", "echo", "echoerror", "go", "show", "list", "help", "exit");
+
+  private final String text;
+  private final Path origin;
+  private final int nesting;
+  private final Consumer<Statement> reader;
+  private final List<String> tokens = new ArrayList<>();
+  private String batchEnd = "";
+  private int position;
+  private int line = 1;
+  private int statementLine;
+
+  private DdlScript(String text, Path origin, int nesting, Consumer<Statement> reader) {
+    this.text = text.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+    this.origin = origin;
+    this.nesting = nesting;
+    this.reader = reader;
+  }
+
+  static void read(Path file, Consumer<Statement> reader) {
+    new DdlScript(contentOf(file), file, 0, reader).run();
+  }
+
+  static void parse(String text, Consumer<Statement> reader) {
+    new DdlScript(text, Path.of("DDL"), 0, reader).run();
+  }
+
+  private static String contentOf(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new SettingsException(file + ": a DDL file may have at most 16 MB");
+      }
+      boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE;
+      return new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
+    } catch (NoSuchFileException e) {
+      throw new SettingsException(file + ": there is no such DDL file");
+    } catch (IOException e) {
+      throw new SettingsException(file + ": cannot read the DDL: " + e);
+    }
+  }
+
+  private void run() {
+    while (position < text.length()) {
+      char next = text.charAt(position);
+      if (Character.isWhitespace(next) || Character.isSpaceChar(next)) {
+        moveTo(position + 1);
+      } else if (text.startsWith("--", position) || text.startsWith("//", position)) {
+        moveTo(endOfLine());
+      } else if (text.startsWith("/*", position)) {
+        enclosed("/*", "*/");
+      } else if (next == ';') {
+        position++;
+        endStatement();
+      } else if (!tokens.isEmpty() || !directive()) {
+        statementLine = tokens.isEmpty() ? line : statementLine;
+        tokens.add(token(next));
+      }
+    }
+    endStatement();
+  }
+
+  private String token(char first) {
+    if (first == '\'' || text.startsWith("###", position)) {
+      String mark = first == '\'' ? "'" : "###";
+      enclosed(mark, mark);
+      return mark;
+    } else if (first == '"') {
+      return enclosed("\"", "\"").toLowerCase(Locale.ROOT);
+    }
+    String word = word();
+    position += Math.max(1, word.length());
+    return word.isEmpty() ? String.valueOf(first) : word.toLowerCase(Locale.ROOT);
+  }
+
+  private String word() {
+    int end = position;
+    while (end < text.length() && Character.isJavaIdentifierPart(text.charAt(end))) {
+      end++;
+    }
+    return text.substring(position, end);
+  }
+
+  /** Directives end with their line, and need no semicolon. */
+  private boolean directive() {
+    String keyword = word().toLowerCase(Locale.ROOT);
+    boolean endsBatch = !batchEnd.isEmpty() && text.startsWith(batchEnd, position);
+    if (!DIRECTIVES.contains(keyword) && !endsBatch) {
+      return false;
+    }
+    String whole = text.substring(position, endOfLine());
+    int length = keyword.startsWith("echo") ? -1 : whole.indexOf(';');
+    String command = (length < 0 ? whole : whole.substring(0, length)).replaceFirst("\\s--.*", "");
+    if (endsBatch && command.strip().equals(batchEnd)) {
+      batchEnd = "";
+    } else if (keyword.equals("file")) {
+      fileDirective(command.substring(keyword.length()).strip());
+    } else if (!DIRECTIVES.contains(keyword)) {
+      return false;
+    }
+    position += length < 0 ? whole.length() : length;
+    return true;
+  }
+
+  private void fileDirective(String arguments) {
+    Matcher argument = Pattern.compile("'([^']*)'|\\S+").matcher(arguments);
+    while (argument.find()) {
+      String name = argument.group(1) == null ? argument.group() : argument.group(1);
+      if (name.equalsIgnoreCase("-inlinebatch")) {
+        batchEnd = argument.find() ? argument.group() : "";
+      } else if (nesting == MAX_NESTING) {
+        throw new SettingsException(at(line) + ": FILE directives include each other in a circle");
+      } else if (!name.equalsIgnoreCase("-batch")) {
+        Path beside = origin.resolveSibling(name);
+        Path file = Files.exists(beside) || !Files.exists(Path.of(name)) ? beside : Path.of(name);
+        new DdlScript(contentOf(file), file, nesting + 1, reader).run();
+      }
+    }
+  }
+
+  private String enclosed(String open, String close) {
+    int start = position + open.length();
+    int end = text.indexOf(close, start);
+    if (end < 0) {
+      throw new SettingsException(at(line) + ": " + open + " is never closed");
+    }
+    moveTo(end + close.length());
+    return text.substring(start, end);
+  }
+
+  private void endStatement() {
+    if (!tokens.isEmpty()) {
+      reader.accept(new Statement(at(statementLine), tokens));
+      tokens.clear();
+    }
+  }
+
+  private int endOfLine() {
+    int end = text.indexOf('\n', position);
+    return end < 0 ? text.length() : end;
+  }
+
+  private void moveTo(int end) {
+    for (; position < end; position++) {
+      line += text.charAt(position) == '\n' ? 1 : 0;
+    }
+  }
+
+  private String at(int lineNumber) {
+    return origin + ", line " + lineNumber;
+  }
+}

@@ -1,0 +1,74 @@
+package io.voltlake.sink.text;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import java.util.List;
+
+/** Collects the messages of VoltDB's Kafka exporter for one stream. For one thread. */
+public final class MessageDecoder {
+  private final Splitter splitter = new Splitter(Dialect.CSV);
+  private final RowDecoder rows;
+
+  /**
+   * Applies the stream's own settings on top of those given.
+   *
+   * @throws SettingsException if no DDL declares the stream, or it is exported with skipinternals
+   *     and at-least-once is not accepted
+   */
+  public MessageDecoder(String stream, SchemaHistory schemas, Settings settings) {
+    StreamVersions versions =
+        schemas
+            .versionsOf(stream)
+            .orElseThrow(
+                () ->
+                    new SettingsException(
+                        "the columns of stream "
+                            + stream
+                            + " are unknown. Set schema.ddl to a DDL file that creates it"));
+    Settings own = settings.forStream(stream);
+    rows = new RowDecoder(stream, versions, own.get(TextSettings.SKIP_INTERNALS), own);
+  }
+
+  /** As {@link #decode(byte[], int, int, long)}, for a whole array. */
+  public void decode(byte[] message, long timestampMicros) throws BadRecord {
+    decode(message, 0, message.length, timestampMicros);
+  }
+
+  /**
+   * Adds a message's row, or fails and adds nothing.
+   *
+   * @param timestampMicros the message's own time, or a negative number; it stands for the export
+   *     time of a row written with skipinternals
+   */
+  public void decode(byte[] bytes, int offset, int length, long timestampMicros) throws BadRecord {
+    int end = offset + length;
+    while (end > offset && (bytes[end - 1] == '\n' || bytes[end - 1] == '\r')) {
+      end--;
+    }
+    if (end == offset) {
+      throw new BadRecord("the message is empty");
+    }
+    rows.add(
+        splitter.split(bytes, offset, end),
+        timestampMicros < 0 ? RowDecoder.NO_TIME : timestampMicros);
+  }
+
+  public int rows() {
+    return rows.rows();
+  }
+
+  public long sizeInBytes() {
+    return rows.sizeInBytes();
+  }
+
+  /** The greatest export time decoded so far, or Long.MIN_VALUE. */
+  public long latestExportMicros() {
+    return rows.latestExportMicros();
+  }
+
+  /** Returns the rows, a block for each version of the DDL, and lets go of their buffers. */
+  public List<Block> drain() {
+    return rows.drain();
+  }
+}

@@ -1,0 +1,73 @@
+package io.voltlake.sink.text;
+
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.config.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The versions of a database's DDL, each holding from a declared export time. Immutable. */
+public final class SchemaHistory {
+  private final NavigableMap<Long, Map<String, Relation>> versions = new TreeMap<>();
+  private final Duration tolerance;
+
+  private SchemaHistory(Duration tolerance) {
+    this.tolerance = tolerance;
+  }
+
+  /** Reads the files that the settings name; with none, the history declares nothing. */
+  public static SchemaHistory load(Settings settings) {
+    NavigableMap<Long, Path> files = new TreeMap<>();
+    settings.find(TextSettings.SCHEMA_DDL).ifPresent(file -> files.put(Long.MIN_VALUE, file));
+    settings
+        .find(TextSettings.SCHEMA_CHANGES)
+        .orElseGet(TreeMap::new)
+        .forEach(
+            (from, file) -> files.put(ChronoUnit.MILLIS.between(Instant.EPOCH, from) * 1000, file));
+    SchemaHistory history = new SchemaHistory(settings.get(TextSettings.SCHEMA_TOLERANCE));
+    Ddl ddl = new Ddl();
+    files.forEach(
+        (from, file) -> {
+          ddl.apply(file);
+          history.versions.put(
+              from, ddl.relations().stream().collect(Collectors.toMap(Relation::name, r -> r)));
+        });
+    return history;
+  }
+
+  public boolean declares(String stream) {
+    return latest(stream).isPresent();
+  }
+
+  /** The stream or table in the last version that has it. */
+  public Optional<Relation> latest(String name) {
+    return versions.descendingMap().values().stream()
+        .map(relations -> relations.get(name.toLowerCase(Locale.ROOT)))
+        .filter(Objects::nonNull)
+        .findFirst();
+  }
+
+  /** The stream's columns over time; empty if no version declares it. */
+  public Optional<StreamVersions> versionsOf(String stream) {
+    List<StreamVersions.Version> found = new ArrayList<>();
+    versions.forEach(
+        (from, relations) -> {
+          Relation relation = relations.get(stream.toLowerCase(Locale.ROOT));
+          Schema schema = relation == null ? null : Schema.ofStream(relation.columns());
+          if (found.isEmpty() || !Objects.equals(schema, found.get(found.size() - 1).schema())) {
+            found.add(new StreamVersions.Version(from, schema));
+          }
+        });
+    return latest(stream).map(any -> new StreamVersions(found, tolerance, "the DDL"));
+  }
+}

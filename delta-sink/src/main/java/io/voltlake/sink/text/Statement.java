@@ -1,0 +1,82 @@
+package io.voltlake.sink.text;
+
+import io.voltlake.sink.config.SettingsException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The tokens of one DDL statement, read from left to right. Words are in lower case. */
+final class Statement {
+  private final String where;
+  private final List<String> tokens;
+  private int position;
+
+  Statement(String where, List<String> tokens) {
+    this.where = where;
+    this.tokens = List.copyOf(tokens);
+  }
+
+  boolean hasMore() {
+    return position < tokens.size();
+  }
+
+  /** The next token, or "" at the end. */
+  String peek() {
+    return hasMore() ? tokens.get(position) : "";
+  }
+
+  /** Moves past these tokens if they come next. */
+  boolean accept(String... expected) {
+    int end = position + expected.length;
+    if (end > tokens.size() || !tokens.subList(position, end).equals(List.of(expected))) {
+      return false;
+    }
+    position = end;
+    return true;
+  }
+
+  String name() {
+    String token = peek();
+    if (token.isEmpty() || !Character.isJavaIdentifierPart(token.charAt(0))) {
+      throw error("expected a name, not " + (token.isEmpty() ? "the end" : BadRecord.show(token)));
+    }
+    position++;
+    return token;
+  }
+
+  /** Moves past one token, or past a whole group in brackets. */
+  void skip() {
+    if (peek().equals("(")) {
+      list();
+    } else {
+      position++;
+    }
+  }
+
+  /** Moves past a group in brackets, and returns the parts that its commas separate. */
+  List<Statement> list() {
+    if (!accept("(")) {
+      throw error("expected a list in brackets");
+    }
+    List<Statement> parts = new ArrayList<>();
+    int start = position;
+    for (int depth = 1; depth > 0; position++) {
+      String token = peek();
+      if (!hasMore()) {
+        throw error("a bracket is never closed");
+      } else if (token.equals("(")) {
+        depth++;
+      } else if (token.equals(")")) {
+        depth--;
+      }
+      if (depth == 0 || (depth == 1 && token.equals(","))) {
+        parts.add(new Statement(where, tokens.subList(start, position)));
+        start = position + 1;
+      }
+    }
+    return parts;
+  }
+
+  SettingsException error(String cause) {
+    return new SettingsException(where + ": " + cause);
+  }
+}

@@ -1,0 +1,70 @@
+package io.voltlake.sink.text;
+
+import io.voltlake.connector.row.Schema;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One stream's columns over export time. */
+public final class StreamVersions {
+  /** Has no schema while the stream does not exist. */
+  record Version(long fromMicros, @Nullable Schema schema) {}
+
+  private final List<Version> versions;
+  private final long toleranceMicros;
+  private final String origin;
+
+  StreamVersions(List<Version> versions, Duration tolerance, String origin) {
+    this.versions = List.copyOf(versions);
+    this.toleranceMicros = TimeUnit.MICROSECONDS.convert(tolerance);
+    this.origin = origin;
+  }
+
+  /** Every schema that the stream has had, oldest first. */
+  public List<Schema> schemas() {
+    return versions.stream().map(Version::schema).filter(Objects::nonNull).distinct().toList();
+  }
+
+  /** The schema of this many columns that holds at an export time, or null. */
+  @Nullable Schema find(long micros, int width) {
+    int index = indexAt(micros);
+    if (fits(index, width)) {
+      return versions.get(index).schema();
+    }
+    boolean before = fits(index - 1, width) && near(index, micros);
+    boolean after = fits(index + 1, width) && near(index + 1, micros);
+    return before == after ? null : versions.get(before ? index - 1 : index + 1).schema();
+  }
+
+  /** Why {@link #find} found nothing for a record that lacks {@code omitted} leading columns. */
+  String mismatch(long micros, int fields, int omitted) {
+    int index = indexAt(micros);
+    Schema schema = index < 0 ? null : versions.get(index).schema();
+    String time = "the export time " + Instant.ofEpochMilli(Math.floorDiv(micros, 1000));
+    if (schema == null) {
+      return "no version of the DDL declares this stream at " + time + "; see schema.changes";
+    }
+    return "the row has %d fields, but %s gives %d at %s. If the stream was altered, declare each version in schema.changes"
+        .formatted(fields, origin, schema.size() - omitted, time);
+  }
+
+  private int indexAt(long micros) {
+    int index = versions.size() - 1;
+    while (index >= 0 && versions.get(index).fromMicros() > micros) {
+      index--;
+    }
+    return index;
+  }
+
+  private boolean fits(int index, int width) {
+    Schema schema = index < 0 || index >= versions.size() ? null : versions.get(index).schema();
+    return schema != null && schema.size() == width;
+  }
+
+  private boolean near(int index, long micros) {
+    return Math.abs(versions.get(index).fromMicros() - micros) < toleranceMicros;
+  }
+}
