@@ -1,0 +1,108 @@
+package io.voltlake.check.table;
+
+import io.delta.kernel.Table;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.TableNotFoundException;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.utils.FileStatus;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The place of a table, which need not exist yet. Each {@link #latest} reads it afresh. */
+public final class TableLocation {
+  private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://.*");
+
+  private final String root;
+  private final Storage storage;
+  private final Engine engine;
+
+  private TableLocation(String root, Storage storage) {
+    this.root = root;
+    this.storage = storage;
+    this.engine = DefaultEngine.create(new ReadOnlyFileIo(storage));
+  }
+
+  public static TableLocation of(Path directory) {
+    String root = DiskStorage.SCHEME + directory.toAbsolutePath().normalize();
+    return new TableLocation(root, new DiskStorage());
+  }
+
+  /** Takes a directory, {@code file:}, {@code s3://} or {@code s3a://}. */
+  public static TableLocation of(String uri, S3Access s3) {
+    if (uri.startsWith("s3://") || uri.startsWith("s3a://")) {
+      return new TableLocation(uri.replaceAll("/+$", ""), new S3Storage(s3));
+    }
+    if (uri.startsWith(DiskStorage.SCHEME)) {
+      return of(fileUri(uri));
+    }
+    if (SCHEME.matcher(uri).matches()) {
+      throw new IllegalArgumentException(
+          "Cannot read " + uri + ". Give a directory, file:, s3:// or s3a://.");
+    }
+    return of(Path.of(uri));
+  }
+
+  private static Path fileUri(String uri) {
+    try {
+      return Path.of(new URI(uri));
+    } catch (URISyntaxException | IllegalArgumentException notEncoded) {
+      return Path.of(uri.substring(DiskStorage.SCHEME.length()));
+    }
+  }
+
+  /** The newest version; throws {@link NoSuchTableException} if there is none. */
+  public DeltaTable latest() {
+    return find().orElseThrow(() -> new NoSuchTableException(root));
+  }
+
+  /** The newest version, or empty until the table's first commit. */
+  public Optional<DeltaTable> find() {
+    try {
+      SnapshotImpl snapshot = (SnapshotImpl) Table.forPath(engine, root).getLatestSnapshot(engine);
+      return Optional.of(new DeltaTable(this, snapshot));
+    } catch (TableNotFoundException absent) {
+      return Optional.empty();
+    }
+  }
+
+  /** An earlier version, while the log still holds it. */
+  public DeltaTable asOf(long version) {
+    Table table = Table.forPath(engine, root);
+    return new DeltaTable(this, (SnapshotImpl) table.getSnapshotAsOfVersion(engine, version));
+  }
+
+  /** The files in one of the table's folders, by name, starting at {@code firstName}. */
+  public List<FileStatus> list(String folder, String firstName) throws IOException {
+    try {
+      return storage.list(root + "/" + folder, firstName);
+    } catch (FileNotFoundException absent) {
+      return List.of();
+    }
+  }
+
+  /** Opens a file by its path within the table. */
+  public InputStream open(String relativePath) throws IOException {
+    return new WindowedFile(storage, root + "/" + relativePath, 0).newStream();
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  @Override
+  public String toString() {
+    return root;
+  }
+}

@@ -1,0 +1,12 @@
+<configuration>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{HH:mm:ss} %-5level %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="io.voltlake" level="${VOLTLAKE_LOG_LEVEL:-INFO}"/>
+  <root level="ERROR">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>
