@@ -1,0 +1,97 @@
+package io.voltlake.sink.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.wire.Acknowledgement;
+import io.voltlake.connector.wire.FrameType;
+import io.voltlake.connector.wire.Link;
+import io.voltlake.connector.wire.Offer;
+import io.voltlake.connector.wire.RefusedException;
+import io.voltlake.connector.wire.RefusedException.Reason;
+import io.voltlake.connector.wire.RowsPayload;
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Sink;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+
+/** Takes one offered frame from a connector to the sink, and answers it. */
+final class Intake {
+  /** A daemon that is cut off from its store must in the end let connectors try another. */
+  static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private static final long KEEP_ALIVE_MILLIS = 500;
+
+  private final Sink sink;
+  private final ByteBudget budget;
+  private final BooleanSupplier closing;
+
+  Intake(Sink sink, ByteBudget budget, BooleanSupplier closing) {
+    this.sink = sink;
+    this.budget = budget;
+    this.closing = closing;
+  }
+
+  /** Returns after acknowledging the rows. The caller sends a {@link RefusedException} on. */
+  void take(Link link, Offer offer) throws IOException, InterruptedException {
+    Receipt receipt =
+        await(submit(link, offer), link, () -> false, offer.stream() + ": the commit");
+    new Acknowledgement(receipt.version(), receipt.stored(), receipt.repeats()).sendTo(link);
+  }
+
+  /** The bytes stay claimed for as long as the sink has them, even if the connector leaves. */
+  private Future<Receipt> submit(Link link, Offer offer) throws IOException, InterruptedException {
+    ByteBudget.Claim claim = budget.claim(offer.stream(), offer.bytes());
+    Future<Receipt> commit = null;
+    try {
+      await(claim.granted(), link, closing, offer.stream() + ": the wait for listen.memory");
+      link.send(FrameType.PROCEED);
+      Block block = RowsPayload.decode(link.receive(offer.bytes()));
+      commit =
+          sink.submit(Batch.inOrder(offer.stream(), block))
+              .whenComplete((receipt, failure) -> claim.release());
+      return commit;
+    } finally {
+      if (commit == null) {
+        claim.release();
+      }
+    }
+  }
+
+  /** Waits while telling the connector that this daemon is alive. */
+  private static <T> T await(Future<T> result, Link link, BooleanSupplier giveUp, String what)
+      throws IOException, InterruptedException {
+    for (long waited = 0; waited < LONGEST_WAIT.toMillis(); waited += KEEP_ALIVE_MILLIS) {
+      if (giveUp.getAsBoolean()) {
+        throw new RefusedException(Reason.UNAVAILABLE, "the daemon is stopping");
+      }
+      try {
+        return result.get(KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        link.send(FrameType.WORKING);
+      } catch (ExecutionException e) {
+        throw onTheWire(Refusal.of(requireNonNullElse(e.getCause(), e)));
+      }
+    }
+    throw new RefusedException(
+        Reason.UNAVAILABLE,
+        what + " has taken over " + LONGEST_WAIT.toSeconds() + " s; the store is slow or away");
+  }
+
+  private static RefusedException onTheWire(Refusal refusal) {
+    Reason reason =
+        switch (refusal.reason()) {
+          case NOT_WRITER -> Reason.NOT_WRITER;
+          case UNAVAILABLE -> Reason.UNAVAILABLE;
+          case INCOMPATIBLE -> Reason.INCOMPATIBLE;
+        };
+    return new RefusedException(reason, String.valueOf(refusal.getMessage()));
+  }
+}
