@@ -1,0 +1,36 @@
+package io.voltlake.sink.commit;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The content of one log entry.
+ *
+ * @param definition the table's definition after the change, which need not differ
+ */
+public record Change(
+    Purpose purpose,
+    TableDefinition definition,
+    List<NewFile> added,
+    List<DataFile> removed,
+    Map<String, Long> slots) {
+  /** Why a commit is made. */
+  public enum Purpose {
+    CREATE,
+    CLAIM,
+    APPEND,
+    COMPACT,
+    VACUUM,
+    RETRACT,
+    MIGRATE
+  }
+
+  static Change withoutFiles(Purpose purpose, TableDefinition definition, Map<String, Long> slots) {
+    return new Change(purpose, definition, List.of(), List.of(), slots);
+  }
+
+  /** Whether readers see other rows afterwards. */
+  public boolean changesData() {
+    return purpose != Purpose.COMPACT;
+  }
+}

@@ -1,0 +1,241 @@
+package io.voltlake.sink.commit;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Schema;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes every commit to one table, each by the same loop: check our right to write, plan on the
+ * version last read, write the next one, and on a lost race read what won and start again. A
+ * doubtful commit needs no memory: it either took its version, and is read like any other winner,
+ * or loses it to the next attempt. For one thread at a time.
+ */
+public final class Committer {
+  private static final int MAX_ATTEMPTS = 200;
+
+  private interface Planner {
+    Optional<Change> plan(TableState state) throws IOException;
+  }
+
+  private final TableSpec spec;
+  private final Table table;
+  private final @Nullable Table retracted;
+  private final TableLog log;
+  private final SchemaFit fit;
+  private final InstantSource clock;
+  private Role role;
+  private boolean propertiesApplied;
+
+  /** {@code retracted} is the stream's side table, which need not exist. */
+  public Committer(
+      TableSpec spec, Role role, Table table, @Nullable Table retracted, InstantSource clock) {
+    this.spec = spec;
+    this.role = role;
+    this.table = table;
+    this.retracted = retracted;
+    this.log = table.log();
+    this.fit = new SchemaFit(spec, log.location());
+    this.clock = clock;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** Takes the table over, if it exists, so that no earlier owner can commit to it any more. */
+  public void claim() throws IOException {
+    if (log.state().isPresent()) {
+      commit(
+          state ->
+              Optional.of(Change.withoutFiles(Change.Purpose.CLAIM, state.definition(), Map.of())));
+    }
+  }
+
+  /** Refuses a batch that would spoil a commit shared with others. */
+  public void check(Batch batch) throws IOException {
+    for (Block block : batch.blocks()) {
+      if (!RepeatFilter.hasPlausibleIdentities(block)) {
+        throw Refusal.incompatible(
+            log.location()
+                + ": a row has a negative sequence number, or a partition id outside 0 to 16383. Check that VoltDB's export wrote this input.");
+      }
+    }
+    try {
+      definitionFor(List.of(batch));
+    } catch (Refusal refusal) {
+      log.catchUp(); // The table may have been migrated or mended since we read it.
+      definitionFor(List.of(batch));
+    }
+  }
+
+  /** Stores the fresh rows of all the batches in one commit, and returns a receipt for each. */
+  public List<Receipt> append(List<Batch> batches) throws IOException {
+    for (int attempt = 1; log.state().isEmpty(); attempt++) {
+      write(
+          Change.withoutFiles(Change.Purpose.CREATE, definitionFor(batches), epochSlots(Map.of())),
+          attempt);
+    }
+    Append append = new Append(batches, fit, table, retracted);
+    commit(state -> Optional.of(append.plan(state, creationTime())));
+    return append.receipts(state().version());
+  }
+
+  /** Carries out a rewrite. False means that it is void, or that it was already committed. */
+  public boolean rewrite(Rewrite rewrite) throws IOException {
+    return commit(rewrite::plan);
+  }
+
+  /**
+   * Commits the promise that no file created before this time will be added to the table. Vacuum
+   * may then delete such a file even if the process that wrote it is only asleep.
+   */
+  public void fenceOffFilesBefore(long millis) throws IOException {
+    commit(
+        state -> {
+          // Always a real commit, which also proves that the state it leaves us with is current.
+          Map<String, Long> horizon = Map.of(Slots.VACUUM, Math.max(millis, state.vacuumHorizon()));
+          return Optional.of(
+              Change.withoutFiles(Change.Purpose.VACUUM, state.definition(), horizon));
+        });
+  }
+
+  /** The time to stamp on a new file: now, unless another clock has put the horizon later. */
+  public long creationTime() throws IOException {
+    return Math.max(clock.millis(), state().vacuumHorizon());
+  }
+
+  /** The table as last read. */
+  public TableState state() throws IOException {
+    return log.state()
+        .orElseThrow(
+            () ->
+                Refusal.incompatible(
+                    log.location()
+                        + ": there is no table here. Check the stream's name and lake.uri."));
+  }
+
+  /** The table as last read, provided that we may commit to it. */
+  public TableState writableState() throws IOException {
+    if (spec.whyUnwritable(state()).isPresent()) {
+      log.catchUp();
+    }
+    TableState state = state();
+    Optional<String> reason = spec.whyUnwritable(state);
+    if (reason.isPresent()) {
+      throw Refusal.incompatible(log.location() + ": " + reason.get());
+    }
+    epochSlots(state.slots());
+    return state;
+  }
+
+  private TableDefinition definitionFor(List<Batch> batches) throws IOException {
+    boolean exists = log.state().isPresent();
+    TableDefinition definition = exists ? writableState().definition() : spec.emptyTable();
+    for (Schema schema :
+        batches.stream()
+            .flatMap(batch -> batch.blocks().stream())
+            .map(Block::schema)
+            .distinct()
+            .toList()) {
+      if (!exists) {
+        fit.checkPartitioning(schema);
+      }
+      definition = fit.extend(definition, schema);
+    }
+    return definition;
+  }
+
+  /** False if the planner gave up. */
+  private boolean commit(Planner planner) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      TableState state = writableState();
+      Optional<Change> plan;
+      try {
+        plan = planner.plan(state);
+      } catch (IOException failure) {
+        // A file that we wanted may have been replaced and vacuumed since we read the log.
+        if (attempt < MAX_ATTEMPTS && movedOn(state, failure)) {
+          continue;
+        }
+        throw failure;
+      }
+      if (plan.isEmpty()) {
+        return false;
+      }
+      Optional<Change> change = complete(plan.get(), state);
+      if (change.isEmpty() || write(change.get(), attempt)) {
+        propertiesApplied = true;
+        return true;
+      }
+    }
+  }
+
+  private boolean movedOn(TableState planned, IOException failure) throws IOException {
+    if (!(failure instanceof NoSuchFileException)) {
+      return false;
+    }
+    log.reload();
+    return state().version() > planned.version();
+  }
+
+  /** The planned change with our epoch and properties; empty if it would change nothing. */
+  private Optional<Change> complete(Change plan, TableState state) throws Refusal {
+    TableDefinition definition =
+        propertiesApplied ? plan.definition() : plan.definition().withProperties(spec.properties());
+    Map<String, Long> epoch = epochSlots(state.slots());
+    Map<String, Long> slots = new TreeMap<>(plan.slots());
+    slots.putAll(epoch);
+    slots.entrySet().removeAll(state.slots().entrySet());
+    if (slots.isEmpty()
+        && plan.added().isEmpty()
+        && plan.removed().isEmpty()
+        && definition.equals(state.definition())
+        && plan.purpose() != Change.Purpose.VACUUM) {
+      return Optional.empty();
+    }
+    slots.putAll(epoch);
+    return Optional.of(new Change(plan.purpose(), definition, plan.added(), plan.removed(), slots));
+  }
+
+  /** The slots by which a commit states our epoch. This is the fence. */
+  private Map<String, Long> epochSlots(Map<String, Long> current) throws Refusal {
+    long epoch = current.getOrDefault(Slots.EPOCH, 0L);
+    if (role instanceof Role.Successor successor) {
+      role = new Role.Owner(epoch + 1, successor.id());
+    }
+    if (!(role instanceof Role.Owner owner)) {
+      return Map.of(Slots.EPOCH, epoch);
+    } else if (epoch < owner.epoch()) {
+      return Map.of(Slots.EPOCH, owner.epoch(), Slots.OWNER, owner.id());
+    } else if (epoch == owner.epoch() && current.getOrDefault(Slots.OWNER, 0L) == owner.id()) {
+      return Map.of(Slots.EPOCH, epoch);
+    }
+    throw new Refusal(
+        Refusal.Reason.NOT_WRITER,
+        "%s: another writer has claimed the table with epoch %d; ours is %d."
+            .formatted(log.location(), epoch, owner.epoch()));
+  }
+
+  /** False if the race was lost, in which case the winner has been read. */
+  private boolean write(Change change, int attempt) throws IOException {
+    Outcome outcome = log.commit(change);
+    if (outcome instanceof Outcome.Unknown unknown) {
+      throw unknown.cause();
+    } else if (outcome instanceof Outcome.Committed) {
+      return true;
+    } else if (attempt >= MAX_ATTEMPTS) {
+      throw new IOException(
+          "%s: another writer committed first %d times running. Try again when it is less busy."
+              .formatted(log.location(), attempt));
+    }
+    log.catchUp();
+    return false;
+  }
+}

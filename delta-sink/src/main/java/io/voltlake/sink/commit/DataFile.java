@@ -1,0 +1,29 @@
+package io.voltlake.sink.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A live file of a table.
+ *
+ * @param path as the log has it, URI-encoded
+ * @param rows 0 if another engine wrote the file without statistics
+ */
+public record DataFile(
+    String path,
+    @Nullable String partitionValue,
+    long size,
+    long createdMillis,
+    long rows,
+    IdentityRange identities) {
+  /** The file's key in the table's store. */
+  public String key() {
+    return keyOf(path);
+  }
+
+  public static String keyOf(String path) {
+    return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
+  }
+}

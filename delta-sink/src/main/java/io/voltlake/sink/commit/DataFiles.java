@@ -1,0 +1,35 @@
+package io.voltlake.sink.commit;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One table's data files. */
+public interface DataFiles {
+  /** A file being written. Closing it before {@link #finish} abandons it. */
+  interface Writer extends Closeable {
+    /** Matches columns by name. The table's other columns are null, and integers may widen. */
+    void write(Block block) throws IOException;
+
+    NewFile finish() throws IOException;
+  }
+
+  /** Receives a file's rows a block at a time. */
+  interface BlockConsumer {
+    void accept(Block block) throws IOException;
+  }
+
+  /** Starts a file. {@code createdMillis} comes from {@link Committer#creationTime}. */
+  Writer create(TableDefinition table, @Nullable String partitionValue, long createdMillis)
+      throws IOException;
+
+  /**
+   * Reads some columns in bounded memory; those that the file lacks are null. Parts of the file
+   * whose identities are not {@code wanted} may be left out.
+   */
+  void read(DataFile file, Schema columns, Predicate<IdentityRange> wanted, BlockConsumer consumer)
+      throws IOException;
+}

@@ -1,0 +1,118 @@
+package io.voltlake.sink.commit;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/**
+ * A bounded summary of the identities that a table has taken in. Every such row lies inside a run
+ * of its partition, so a row outside them all is new. Gaps and rewinds are read off the runs.
+ */
+public record Ledger(Map<Long, List<Run>> partitions) {
+  public static final Ledger EMPTY = new Ledger(Map.of());
+
+  public Ledger {
+    partitions = Collections.unmodifiableMap(new TreeMap<>(partitions));
+  }
+
+  List<Run> runs(long partition) {
+    return partitions.getOrDefault(partition, List.of());
+  }
+
+  Ledger plus(Map<Long, List<Run>> arrived) {
+    Map<Long, List<Run>> merged = new HashMap<>(partitions);
+    arrived.forEach(
+        (partition, runs) -> merged.put(partition, RunMerger.merge(runs(partition), runs)));
+    return new Ledger(merged);
+  }
+
+  /** The slots that say where each partition's last run ends: all that most commits change. */
+  Map<String, Long> ends() {
+    Map<String, Long> slots = new TreeMap<>();
+    partitions.forEach(
+        (partition, runs) -> {
+          slots.put(Slots.lastSequence(partition), runs.get(runs.size() - 1).last());
+          slots.put(Slots.lastTimestamp(partition), runs.get(runs.size() - 1).latest());
+        });
+    return slots;
+  }
+
+  /** This ledger with each last run ending where the slots say. */
+  Ledger endingAt(Map<String, Long> slots) {
+    Map<Long, List<Run>> current = new HashMap<>();
+    partitions.forEach(
+        (partition, stored) -> {
+          List<Run> runs = new ArrayList<>(stored);
+          Run open = runs.remove(runs.size() - 1);
+          runs.add(
+              open.endingAt(
+                  slots.getOrDefault(Slots.lastSequence(partition), open.last()),
+                  slots.getOrDefault(Slots.lastTimestamp(partition), open.latest())));
+          current.put(partition, runs);
+        });
+    return new Ledger(current);
+  }
+
+  /** The newest export time, in microseconds. */
+  public OptionalLong latest() {
+    return partitions.values().stream().flatMap(List::stream).mapToLong(Run::latest).max();
+  }
+
+  /** The holes that lie before an export time up to which the sources have caught up. */
+  public List<Gap> gaps(long completeUpTo) {
+    List<Gap> gaps = new ArrayList<>();
+    partitions.forEach(
+        (partition, runs) -> {
+          long reached = 0;
+          long latestSoFar = Long.MIN_VALUE;
+          for (Era era : Era.split(runs)) {
+            // Rows of this era that came before its rewind showed were counted with the last era.
+            long counted = latestSoFar > era.earliest() ? reached : 0;
+            for (Run run : era.runs()) {
+              long from = Math.max(reached, counted) + 1;
+              if (from > 0 && from < run.first() && run.earliest() <= completeUpTo) {
+                gaps.add(new Gap(partition, from, run.first() - 1, run.first() - from));
+              }
+              if (run.missing() > 0 && run.latest() <= completeUpTo) {
+                gaps.add(new Gap(partition, run.first() + 1, run.last() - 1, run.missing()));
+              }
+              reached = run.last();
+            }
+            latestSoFar = era.latest();
+          }
+        });
+    return gaps;
+  }
+
+  public List<Rewind> rewinds() {
+    List<Rewind> rewinds = new ArrayList<>();
+    partitions.forEach(
+        (partition, runs) -> {
+          List<Run> standing = new ArrayList<>();
+          for (Era era : Era.split(runs)) {
+            if (!standing.isEmpty()) {
+              rewinds.add(
+                  new Rewind(
+                      partition, era.first(), era.earliest(), cutFrom(standing, era.first())));
+            }
+            standing.addAll(era.runs());
+          }
+        });
+    return rewinds;
+  }
+
+  /** Takes the numbers from {@code sequence} on out of the runs, and counts their rows. */
+  private static long cutFrom(List<Run> runs, long sequence) {
+    long rows = 0;
+    for (Run run : runs) {
+      rows += Math.max(0, Math.min(run.rows(), run.last() - sequence + 1));
+    }
+    runs.removeIf(run -> run.first() >= sequence);
+    runs.replaceAll(run -> run.endingAt(Math.min(run.last(), sequence - 1), run.latest()));
+    return rows;
+  }
+}

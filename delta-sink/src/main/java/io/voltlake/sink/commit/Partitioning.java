@@ -1,0 +1,119 @@
+package io.voltlake.sink.commit;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.row.ColumnVector;
+import io.voltlake.connector.row.Schema;
+import java.time.LocalDate;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * How a table's partition column is derived. The source column stays in the files, because a Delta
+ * partition value cannot tell an empty string from null.
+ */
+public record Partitioning(Unit unit, String source) {
+  /** What rows of one partition have in common. */
+  public enum Unit {
+    NONE,
+    DATE,
+    HOUR,
+    VALUE
+  }
+
+  private static final String EXPORT_TIME = Schema.METADATA.get(Schema.EXPORT_TIMESTAMP).name();
+  private static final Pattern SYNTAX = Pattern.compile("none|(date|hour)(:.+)?|value:.+");
+  private static final long MICROS_PER_HOUR = 3_600_000_000L;
+
+  public static final Partitioning NONE = new Partitioning(Unit.NONE, EXPORT_TIME);
+  public static final Partitioning BY_EXPORT_DATE = new Partitioning(Unit.DATE, EXPORT_TIME);
+
+  public static Partitioning parse(String text) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    if (!SYNTAX.matcher(lower).matches()) {
+      throw new IllegalArgumentException(
+          "expected date, hour, none, date:COLUMN, hour:COLUMN or value:COLUMN");
+    }
+    String[] parts = lower.split(":", 2);
+    return new Partitioning(
+        Unit.valueOf(parts[0].toUpperCase(Locale.ROOT)),
+        parts.length == 2 ? parts[1].strip() : EXPORT_TIME);
+  }
+
+  /** The text that {@link #parse} reads. */
+  public String text() {
+    return unitName() + (source.equals(EXPORT_TIME) && unit != Unit.VALUE ? "" : ":" + source);
+  }
+
+  /** The partition column, which is a date if the unit is and otherwise a string. */
+  public Optional<String> column() {
+    String stem = source.equals(EXPORT_TIME) ? "volt_export" : source;
+    return unit == Unit.NONE ? Optional.empty() : Optional.of(stem + "_" + unitName());
+  }
+
+  private String unitName() {
+    return unit.name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean accepts(ColumnType type) {
+    return unit == Unit.VALUE
+        ? type.isInteger() || type == ColumnType.VARCHAR
+        : type == ColumnType.TIMESTAMP;
+  }
+
+  /** Groups the chosen rows by partition value, with "" for null. */
+  Map<String, BitSet> split(Block block, BitSet chosen) {
+    int position = block.schema().positionOf(source);
+    if (unit == Unit.NONE || position < 0 || !accepts(block.column(position).type())) {
+      return chosen.isEmpty() ? Map.of() : Map.of("", chosen);
+    }
+    ColumnVector values = block.column(position);
+    Map<String, BitSet> groups = new TreeMap<>();
+    BitSet group = new BitSet();
+    int previous = -1;
+    for (int row = chosen.nextSetBit(0); row >= 0; row = chosen.nextSetBit(row + 1)) {
+      if (previous < 0 || !clearlyAlike(values, previous, row)) {
+        group = groups.computeIfAbsent(valueOf(values, row), value -> new BitSet());
+      }
+      group.set(row);
+      previous = row;
+    }
+    return groups;
+  }
+
+  /** Neighbours mostly share a partition, which saves formatting a value for each row. */
+  private boolean clearlyAlike(ColumnVector values, int one, int other) {
+    return !values.isNull(one)
+        && !values.isNull(other)
+        && values.type() != ColumnType.VARCHAR
+        && bucket(values, one) == bucket(values, other);
+  }
+
+  private long bucket(ColumnVector values, int row) {
+    return unit == Unit.VALUE
+        ? values.getLong(row)
+        : Math.floorDiv(values.getLong(row), MICROS_PER_HOUR);
+  }
+
+  private String valueOf(ColumnVector values, int row) {
+    if (values.isNull(row)) {
+      return "";
+    } else if (unit == Unit.VALUE) {
+      return values.type() == ColumnType.VARCHAR
+          ? values.getString(row)
+          : Long.toString(values.getLong(row));
+    }
+    long hours = bucket(values, row);
+    LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(hours, 24));
+    if (date.getYear() < 1 || date.getYear() > 9999) {
+      return ""; // Readers parse only four-digit years.
+    }
+    return unit == Unit.DATE
+        ? date.toString()
+        : String.format(Locale.ROOT, "%s-%02d", date, Math.floorMod(hours, 24));
+  }
+}

@@ -1,0 +1,13 @@
+package io.voltlake.sink.commit;
+
+/** The right by which a process commits to a table. */
+public sealed interface Role {
+  /** A command. It leaves the epoch as it is, so it never deposes the owner. */
+  record Guest() implements Role {}
+
+  /** Owns tables whose epoch is lower. The random id tells two holders of one epoch apart. */
+  record Owner(long epoch, long id) implements Role {}
+
+  /** Becomes the owner with the epoch after the one that it first finds. */
+  record Successor(long id) implements Role {}
+}

@@ -1,0 +1,94 @@
+package io.voltlake.sink.commit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Adds new runs to a partition's, and keeps the result small. Runs only ever grow. */
+final class RunMerger {
+  /** Runs kept apart in a partition, besides one for each era. */
+  static final int MAX_RUNS = 64;
+
+  static final int MAX_ERAS = 1000;
+
+  private RunMerger() {}
+
+  /** The merged runs, era by era and then by sequence number. */
+  static List<Run> merge(List<Run> held, List<Run> arrived) {
+    List<Run> all = new ArrayList<>(held);
+    for (Run run : arrived) {
+      if (!fillIn(all.subList(0, held.size()), run)) {
+        all.add(run);
+      }
+    }
+    List<List<Run>> eras = new ArrayList<>();
+    for (Era era : Era.split(all)) {
+      eras.add(join(era.runs(), RunMerger::touch));
+    }
+    while (eras.size() > MAX_ERAS) {
+      Stream<Run> oldestTwo = Stream.concat(eras.remove(0).stream(), eras.get(0).stream());
+      eras.set(0, List.of(oldestTwo.reduce(Run::merge).orElseThrow()));
+    }
+    coarsen(eras);
+    return eras.stream().flatMap(List::stream).toList();
+  }
+
+  /** Rows that are late for a coarse run belong to it; they do not reuse its numbers. */
+  private static boolean fillIn(List<Run> held, Run run) {
+    for (int i = 0; i < held.size(); i++) {
+      Run coarse = held.get(i);
+      if (coarse.missing() >= run.rows()
+          && coarse.first() < run.first()
+          && run.last() < coarse.last()
+          && run.earliest() >= coarse.earliest() - Era.JITTER
+          && run.latest() - Era.JITTER <= coarse.latest()) {
+        held.set(i, coarse.merge(run));
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Higher numbers that are clearly older belong to an era whose start has not arrived yet. */
+  private static boolean touch(Run lower, Run higher) {
+    return higher.first() - 1 == lower.last() && higher.latest() >= lower.earliest() - Era.JITTER;
+  }
+
+  /** Merges the narrowest neighbours first, so that long exact runs stay exact. */
+  private static void coarsen(List<List<Run>> eras) {
+    while (true) {
+      long[] widths =
+          eras.stream()
+              .flatMapToLong(
+                  runs ->
+                      IntStream.range(1, runs.size())
+                          .mapToLong(i -> width(runs.get(i - 1), runs.get(i))))
+              .sorted()
+              .toArray();
+      if (widths.length <= MAX_RUNS) {
+        return;
+      }
+      long widest = widths[widths.length - MAX_RUNS - 1];
+      eras.replaceAll(runs -> join(runs, (lower, higher) -> width(lower, higher) <= widest));
+    }
+  }
+
+  private static long width(Run lower, Run higher) {
+    return higher.last() - lower.first();
+  }
+
+  private static List<Run> join(List<Run> ordered, BiPredicate<Run, Run> together) {
+    List<Run> joined = new ArrayList<>();
+    for (Run run : ordered) {
+      int last = joined.size() - 1;
+      if (last >= 0 && together.test(joined.get(last), run)) {
+        joined.set(last, joined.get(last).merge(run));
+      } else {
+        joined.add(run);
+      }
+    }
+    return joined;
+  }
+}

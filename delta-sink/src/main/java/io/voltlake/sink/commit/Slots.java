@@ -1,0 +1,22 @@
+package io.voltlake.sink.commit;
+
+/** The names of the {@code txn} actions that hold our state. See docs/format.md. */
+public final class Slots {
+  public static final String EPOCH = "voltlake.epoch";
+  static final String OWNER = "voltlake.owner";
+  static final String LEDGER = "voltlake.ledger";
+  static final String COMPLETE = "voltlake.complete";
+  static final String VACUUM = "voltlake.vacuum";
+  static final String RETRACTED = "voltlake.retracted";
+  static final String PROGRESS = "voltlake.progress.";
+
+  private Slots() {}
+
+  static String lastSequence(long partition) {
+    return "voltlake.partition." + partition + ".sequence";
+  }
+
+  static String lastTimestamp(long partition) {
+    return "voltlake.partition." + partition + ".timestamp";
+  }
+}

@@ -1,0 +1,46 @@
+package io.voltlake.sink.commit;
+
+import io.voltlake.connector.row.Schema;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A table's columns and properties.
+ *
+ * @param schema the columns in the data files
+ * @param foreignColumns columns that another engine added, of types that we cannot carry
+ */
+public record TableDefinition(
+    Schema schema,
+    List<String> partitionColumns,
+    List<String> foreignColumns,
+    Map<String, String> properties) {
+  public static final String FORMAT = "voltlake.format";
+  public static final String SOURCE = "voltlake.source";
+  public static final String STREAM = "voltlake.stream";
+  public static final String KIND = "voltlake.kind";
+  public static final String PARTITION_BY = "voltlake.partition.by";
+
+  public TableDefinition {
+    partitionColumns = List.copyOf(partitionColumns);
+    foreignColumns = List.copyOf(foreignColumns);
+    properties = Collections.unmodifiableMap(new TreeMap<>(properties));
+  }
+
+  public Partitioning partitioning() {
+    return Partitioning.parse(properties.getOrDefault(PARTITION_BY, "none"));
+  }
+
+  public TableDefinition withSchema(Schema changed) {
+    return new TableDefinition(changed, partitionColumns, foreignColumns, properties);
+  }
+
+  TableDefinition withProperties(Map<String, String> changed) {
+    Map<String, String> merged = new HashMap<>(properties);
+    merged.putAll(changed);
+    return new TableDefinition(schema, partitionColumns, foreignColumns, merged);
+  }
+}
