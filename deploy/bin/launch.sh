@@ -1,25 +1,69 @@
-# Shared by the launchers: builds a checkout on first use, then becomes the JVM.
-checkout=$(dirname "$VOLTLAKE_HOME")
+# shellcheck shell=sh
+# Shared by the launchers, which set $home and $failure (their exit code when Java cannot start).
+# shellcheck disable=SC2154
 
-launch() {
-  target=$checkout/$1/target
-  jar=$2
-  flags=$3
-  shift 3
-  if [ ! -f "$target/$jar" ] || [ ! -d "$target/lib" ]; then
-    echo "voltlake: building, on first use" >&2
-    (cd "$checkout" && mvn -B -q -DskipTests package >&2)
+fail() {
+  echo "$(basename "$0"): $1" >&2
+  exit "$failure"
+}
+
+find_java() {
+  if [ -n "${JAVA_HOME:-}" ]; then
+    java=$JAVA_HOME/bin/java
+    [ -x "$java" ] || fail "JAVA_HOME is $JAVA_HOME, which has no bin/java. Point it at Java 17 or later."
+  else
+    java=$(command -v java) || fail "java is not on the PATH. Install Java 17 or later, or set JAVA_HOME."
   fi
+  # The release file gives the version without the cost of starting a JVM.
+  real=$(readlink -f "$java" 2>/dev/null) || real=$java
+  major=$(sed -n 's/^JAVA_VERSION="\(1\.\)\{0,1\}\([0-9]*\).*/\2/p' "${real%/bin/java}/release" 2>/dev/null) || :
+  [ "${major:-17}" -ge 17 ] || fail "$java is Java $major. Set JAVA_HOME to Java 17 or later."
+}
+
+# Sets $classpath for one program: from the archive's lib/NAME, or from a module of the checkout.
+find_program() {
+  case $home in *:*) fail "Java cannot load classes from $home. Move it to a path with no colon." ;; esac
+  if [ -d "$home/lib/$1" ]; then
+    classpath="$home/lib/$1/*"
+  elif [ -f "$home/pom.xml" ]; then
+    # shellcheck source=deploy/bin/build.sh
+    . "$home/bin/build.sh"
+    build_if_needed "$2"
+    classpath="$checkout/$2/target/voltlake-$1.jar:$checkout/$2/target/lib/*"
+  else
+    fail "$home/lib/$1 is missing. Unpack the archive again, and link to this launcher instead of copying it."
+  fi
+}
+
+# launch HEAP ARGUMENT...: becomes the JVM, so that signals reach it.
+launch() {
+  heap=-Xmx$1
+  collector=-XX:+UseSerialGC
+  shift
+  chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
+  case $chosen in *-Xm[sx]* | *RAMPercentage*) heap= ;; esac
+  case $chosen in *-XX:+UseG1GC* | *-XX:+UseParallelGC* | *-XX:+UseZGC* | *-XX:+UseShenandoahGC*) collector= ;; esac
+  # In the C locale, Java cannot open a file whose name is not ASCII.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) [ "$(uname)" != Linux ] || export LC_ALL=C.UTF-8 ;;
+  esac
   set -f
-  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" $flags ${JAVA_OPTS:-} \
-    -Dvoltlake.home="$VOLTLAKE_HOME" -cp "$target/$jar:$target/lib/*" "$@"
+  # shellcheck disable=SC2086
+  exec "$java" $heap $collector \
+    -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr -Dfile.encoding=UTF-8 \
+    --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
+    --add-opens=java.base/sun.nio.ch=ALL-UNNAMED \
+    ${JAVA_OPTS:-} -Dvoltlake.home="$home" -cp "$classpath" "$@"
 }
 
 launch_sink() {
-  launch delta-sink voltlake-sink.jar "-Xmx256m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError" \
-    io.voltlake.sink.cli.Main "$@"
+  find_java
+  find_program sink delta-sink
+  launch 256m -XX:+ExitOnOutOfMemoryError io.voltlake.sink.cli.Main "$@"
 }
 
 launch_checker() {
-  launch jepsen-checks voltlake-check.jar "-Xmx1g -XX:+UseSerialGC --add-opens=java.base/sun.nio.ch=ALL-UNNAMED" "$@"
+  find_java
+  find_program check jepsen-checks
+  launch 1g "$@"
 }
