@@ -13,7 +13,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,13 +36,10 @@ public final class BlockServer implements Closeable {
   /**
    * Starts listening.
    *
-   * @throws SettingsException if {@link ServerSettings#problems} finds any
+   * @throws SettingsException if {@link ServerSettings#check} finds a problem
    */
   public static BlockServer start(Settings settings, Sink sink) throws IOException {
-    List<String> problems = ServerSettings.problems(settings);
-    if (!problems.isEmpty()) {
-      throw new SettingsException(String.join("\n", problems));
-    }
+    ServerSettings.check(settings);
     Credentials credentials = ServerSettings.credentials(settings);
     Connections connections = new Connections(settings.get(ServerSettings.MAX_CONNECTIONS));
     ByteBudget budget = new ByteBudget(settings.get(ServerSettings.MEMORY));

@@ -11,6 +11,7 @@ import io.voltlake.connector.wire.SecuritySettings;
 import io.voltlake.connector.wire.Tls;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.lake.LakeSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -65,8 +66,19 @@ public final class ServerSettings {
 
   private ServerSettings() {}
 
-  /** What is wrong across these settings and in the files that they name. Opens no port. */
-  public static List<String> problems(Settings settings) {
+  /**
+   * Checks these settings against each other, and the files that they name. Opens no port.
+   *
+   * @throws SettingsException with a line for each problem
+   */
+  public static void check(Settings settings) {
+    List<String> problems = problems(settings);
+    if (!problems.isEmpty()) {
+      throw new SettingsException(String.join("\n", problems));
+    }
+  }
+
+  private static List<String> problems(Settings settings) {
     List<String> problems = new ArrayList<>();
     SecuritySettings security = security(settings);
     InetSocketAddress listen = settings.get(LISTEN);
