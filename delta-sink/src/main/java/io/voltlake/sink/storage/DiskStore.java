@@ -13,8 +13,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -30,6 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class DiskStore implements ObjectStore {
   /** Ends the names of files still being written. A crash can leave them, for vacuum. */
   public static final String PARTIAL_SUFFIX = ".partial";
+
+  private static final Set<String> LASTING_REASONS =
+      Set.of(
+          "Permission denied",
+          "Not a directory",
+          "Read-only file system",
+          "Operation not permitted",
+          "Operation not supported");
 
   private final Path root;
   private final Set<Path> durableDirectories = ConcurrentHashMap.newKeySet();
@@ -138,11 +148,20 @@ public final class DiskStore implements ObjectStore {
   }
 
   private Path resolve(String key) throws IOException {
-    Path path = root.resolve(key).normalize();
-    if (!path.startsWith(root)) {
-      throw new IOException(key + " is outside " + root);
+    try {
+      Path path = root.resolve(key).normalize();
+      if (!path.startsWith(root)) {
+        throw new StoreRefusal(key + " is outside " + root);
+      }
+      return path;
+    } catch (InvalidPathException e) {
+      throw new StoreRefusal(explain(e));
     }
-    return path;
+  }
+
+  static String explain(InvalidPathException e) {
+    return "%s is not a valid path: %s. Names beyond ASCII need a UTF-8 locale, such as LC_ALL=C.UTF-8."
+        .formatted(e.getInput(), e.getReason());
   }
 
   /** A directory that exists may be left from a process that died before it synced the parent. */
@@ -181,13 +200,19 @@ public final class DiskStore implements ObjectStore {
   private static IOException failure(String verb, Path file, IOException cause) {
     String reason =
         cause instanceof FileSystemException known ? known.getReason() : cause.getMessage();
-    if (reason == null) {
-      reason = cause instanceof AccessDeniedException ? "Permission denied" : cause.toString();
+    if (cause instanceof AccessDeniedException) {
+      reason = "Permission denied";
+    } else if (cause instanceof FileAlreadyExistsException
+        || cause instanceof NotDirectoryException) {
+      reason = "Not a directory";
+    } else if (reason == null) {
+      reason = cause.toString();
     }
-    return new IOException(
-        "%s: cannot %s: %s. Check the disk's free space, mount and permissions."
-            .formatted(file, verb, reason),
-        cause);
+    String message = "%s: cannot %s: %s. ".formatted(file, verb, reason);
+    return LASTING_REASONS.contains(reason)
+        ? new StoreRefusal(
+            message + "Check the path, its permissions, and that it allows hard links.")
+        : new IOException(message + "Check the disk's free space and mount.", cause);
   }
 
   private interface Step<T> {

@@ -1,0 +1,66 @@
+package io.voltlake.sink.storage;
+
+import io.voltlake.sink.config.SettingsException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A place in a bucket. As in Hadoop and the AWS CLI, its text is literal: nothing is escaped.
+ *
+ * @param key without a slash at either end; "" is the whole bucket
+ */
+record S3Location(String scheme, String bucket, String key) {
+  private static final Pattern FORM =
+      Pattern.compile("(?s)((?i:s3a?))://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(/.*)?");
+  private static final Pattern SLASH = Pattern.compile("/");
+
+  static S3Location parse(String location) {
+    if (location.matches("(?s)[^/]*//([^/]*|[^/]*:.*)@.*")) {
+      throw new SettingsException(
+          "An S3 location must not hold credentials. Use AWS_ACCESS_KEY_ID and"
+              + " AWS_SECRET_ACCESS_KEY, or the AWS profile.");
+    }
+    Matcher parts = FORM.matcher(location);
+    if (!parts.matches() || parts.group(2).contains("..")) {
+      throw new SettingsException(
+          location
+              + ": expected s3://bucket/prefix, with a bucket of 3 to 63 lower-case letters,"
+              + " digits, dots and hyphens. The server's address goes in s3.endpoint.");
+    }
+    S3Location root =
+        new S3Location(parts.group(1).toLowerCase(Locale.ROOT), parts.group(2), "")
+            .resolve(Objects.requireNonNullElse(parts.group(3), ""));
+    if (root.climbs()) {
+      throw new SettingsException(location + ": a prefix cannot have .. in it.");
+    }
+    return root;
+  }
+
+  S3Location resolve(String relative) {
+    return new S3Location(
+        scheme,
+        bucket,
+        SLASH
+            .splitAsStream(key + "/" + relative)
+            .filter(name -> !name.isEmpty() && !name.equals("."))
+            .collect(Collectors.joining("/")));
+  }
+
+  /** Whether it has a ".." segment, which HTTP would resolve to somewhere else. */
+  boolean climbs() {
+    return ("/" + key + "/").contains("/../");
+  }
+
+  /** What the keys below this one start with. */
+  String prefix() {
+    return key.isEmpty() ? "" : key + "/";
+  }
+
+  @Override
+  public String toString() {
+    return scheme + "://" + bucket + (key.isEmpty() ? "" : "/" + key);
+  }
+}
