@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** Keeps each environment inside its own locations, so that QA cannot write to production. */
 public final class LocationRule {
-  private static final Setting<String> ENVIRONMENT = Setting.text("environment", "");
+  static final Setting<String> ENVIRONMENT = Setting.text("environment", "");
   private static final Setting<String> TABLE_LOCATION = Setting.text("table.location", "");
   private static final Pattern BUCKET = Pattern.compile("(?i)s3a?://+(.*)");
   private static final String PREFIX = AdminSettings.ALLOWED_LOCATIONS.prefix();

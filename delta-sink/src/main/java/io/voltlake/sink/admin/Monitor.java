@@ -1,0 +1,160 @@
+package io.voltlake.sink.admin;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.lake.LakeObserver;
+import io.voltlake.sink.lake.LakeSettings;
+import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.storage.StorageSettings;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/** Keeps what the daemon and its lake report, for the metrics and {@code /status}. */
+public final class Monitor implements LakeObserver {
+  /** Names come from outside, so streams past this many share one entry. */
+  static final int MAX_STREAMS = 1000;
+
+  private final MeterRegistry registry;
+  private final Settings settings;
+  private final InstantSource clock;
+  private final Map<String, StreamMeters> streams = new ConcurrentSkipListMap<>();
+  private volatile boolean writer;
+  private volatile long epoch;
+
+  Monitor(MeterRegistry registry, Settings settings, InstantSource clock) {
+    this.registry = registry;
+    this.settings = settings;
+    this.clock = clock;
+    Gauge.builder("voltlake.writer", () -> writer ? 1 : 0)
+        .description("1 for the writer, 0 for a standby")
+        .register(registry);
+    Gauge.builder("voltlake.epoch", () -> epoch)
+        .description("The epoch that this daemon holds, or last saw")
+        .register(registry);
+  }
+
+  public void becameWriter(long epoch) {
+    this.epoch = epoch;
+    writer = true;
+  }
+
+  /** A standby forgets its streams, since the writer now speaks for them. */
+  public synchronized void becameStandby(long epoch) {
+    this.epoch = epoch;
+    writer = false;
+    streams.values().forEach(StreamMeters::remove);
+    streams.clear();
+  }
+
+  /** The same sink, watched for batches that get no answer at all. */
+  public Sink watch(Sink sink) {
+    return new WatchedSink(sink, this);
+  }
+
+  @Override
+  public void committed(
+      String stream, long stored, long repeats, Duration latency, Optional<Duration> freshness) {
+    StreamMeters meters = meters(stream);
+    if (TableId.of(stream).kind() == TableId.Kind.STREAM) {
+      meters.committed(latency);
+      meters.watch().committed(stored, repeats, latency, freshness);
+    } else {
+      meters.watch().acknowledged();
+    }
+  }
+
+  @Override
+  public void failed(String stream, Refusal refusal) {
+    if (writer) {
+      StreamMeters meters = meters(stream);
+      meters.failed(refusal.reason());
+      meters.watch().failed(refusal);
+    }
+  }
+
+  @Override
+  public void changed(TableStatus status) {
+    meters(status.stream()).watch().changed(status);
+  }
+
+  boolean isWriter() {
+    return writer;
+  }
+
+  long epoch() {
+    return epoch;
+  }
+
+  List<String> stuckStreams() {
+    return streams.entrySet().stream()
+        .filter(stream -> stream.getValue().watch().state() == StreamState.STUCK)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  ObjectNode status() {
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("role", writer ? "writer" : "standby")
+            .put("epoch", epoch)
+            .put("release", Monitor.class.getPackage().getImplementationVersion())
+            .put("lake", settings.find(StorageSettings.LAKE_URI).orElse(null))
+            .put("source", settings.get(LakeSettings.SOURCE))
+            .put("environment", settings.find(LocationRule.ENVIRONMENT).orElse(null))
+            .put("time", clock.instant().toString());
+    ArrayNode list = json.putArray("streams");
+    streams.forEach((name, meters) -> list.add(describe(name, meters.watch())));
+    return json;
+  }
+
+  StreamMeters meters(String name) {
+    String stream = TableId.of(name).stream();
+    StreamMeters known = streams.get(stream);
+    return known != null ? known : add(stream);
+  }
+
+  private synchronized StreamMeters add(String stream) {
+    return streams.computeIfAbsent(
+        streams.size() < MAX_STREAMS || streams.containsKey(stream) ? stream : "(other)",
+        name ->
+            new StreamMeters(
+                registry, name, new StreamWatch(clock, settings.get(AdminSettings.STUCK_AFTER))));
+  }
+
+  private static ObjectNode describe(String name, StreamWatch stream) {
+    ObjectNode json =
+        stream.table().map(TableJson::of).orElseGet(JsonNodeFactory.instance::objectNode);
+    json.put("stream", name)
+        .put("state", stream.state().label())
+        .put("failing", stream.isFailing())
+        .put("rowsStored", stream.stored())
+        .put("repeatsDropped", stream.repeats())
+        .put("deadLetters", stream.deadLetters())
+        .put("waitingSeconds", StreamMeters.seconds(stream.waiting()))
+        .put("commitSeconds", stream.latency().map(StreamMeters::seconds).orElse(null))
+        .put("freshnessSeconds", stream.freshness().map(StreamMeters::seconds).orElse(null))
+        .putNull("lastError");
+    stream
+        .lastError()
+        .ifPresent(
+            error ->
+                json.putObject("lastError")
+                    .put("at", error.at().toString())
+                    .put("reason", error.reason().name().toLowerCase(Locale.ROOT))
+                    .put("message", error.message()));
+    return json;
+  }
+}

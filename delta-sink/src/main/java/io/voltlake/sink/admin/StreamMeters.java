@@ -1,0 +1,135 @@
+package io.voltlake.sink.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.lake.TableStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
+
+/** The metrics of one stream. All exist from the start, so that the first increase is seen. */
+final class StreamMeters {
+  private static final Duration[] LATENCY_BUCKETS =
+      LongStream.of(5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final MeterRegistry registry;
+  private final Tags tags;
+  private final StreamWatch watch;
+  private final Timer latency;
+  private final Map<Refusal.Reason, Counter> errors = new EnumMap<>(Refusal.Reason.class);
+
+  StreamMeters(MeterRegistry registry, String stream, StreamWatch watch) {
+    this.registry = registry;
+    this.tags = Tags.of("stream", stream);
+    this.watch = watch;
+    latency =
+        Timer.builder("voltlake.commit")
+            .description("From the start of a commit to its end")
+            .serviceLevelObjectives(LATENCY_BUCKETS)
+            .tags(tags)
+            .register(registry);
+    for (Refusal.Reason reason : Refusal.Reason.values()) {
+      errors.put(
+          reason,
+          Counter.builder("voltlake.errors")
+              .description("Refusals of the stream's rows")
+              .tags(tags.and("reason", reason.name().toLowerCase(Locale.ROOT)))
+              .register(registry));
+    }
+    registerFlow();
+    registerTable();
+  }
+
+  StreamWatch watch() {
+    return watch;
+  }
+
+  void committed(Duration took) {
+    latency.record(took);
+  }
+
+  void failed(Refusal.Reason reason) {
+    requireNonNull(errors.get(reason)).increment();
+  }
+
+  void remove() {
+    registry.getMeters().stream()
+        .filter(meter -> tags.stream().allMatch(meter.getId().getTags()::contains))
+        .forEach(registry::remove);
+  }
+
+  private void registerFlow() {
+    counter("rows", "Rows stored by this daemon", StreamWatch::stored);
+    counter("repeats", "Rows dropped because the table held them", StreamWatch::repeats);
+    gauge("dead.letters", "Rows in the stream's dead-letter table", StreamWatch::deadLetters);
+    gauge(
+        "stuck",
+        "1 if rows have waited too long or need an operator",
+        stream -> stream.state() == StreamState.STUCK ? 1 : 0);
+    gauge(
+        "waiting.seconds",
+        "For how long rows have been offered with no commit",
+        stream -> seconds(stream.waiting()));
+    gauge(
+        "freshness.seconds",
+        "The age of the oldest row of the last commit when it became visible",
+        stream -> stream.freshness().map(StreamMeters::seconds).orElse(Double.NaN));
+    gauge(
+        "last.error.timestamp.seconds",
+        "When rows were last refused, or 0; /status has the message",
+        stream -> stream.lastError().map(error -> seconds(error.at())).orElse(0.0));
+  }
+
+  private void registerTable() {
+    ofTable("gaps", "Holes in VoltDB's sequence numbers", table -> table.gaps().size());
+    ofTable("gap.rows", "Rows that never came", TableJson::gapRows);
+    ofTable("rewinds", "Times that a partition reused numbers", table -> table.rewinds().size());
+    ofTable("rewind.rows", "Rows whose sequence numbers were reused", TableJson::rewindRows);
+    ofTable("retracted.rows", "Rows that an operator retracted", TableStatus::retractedRows);
+    ofTable("live.files", "Data files in the table's current version", TableStatus::liveFiles);
+    ofTable("table.rows", "Rows in the table", TableStatus::rows);
+    ofTable("table.bytes", "The size of the table's live files", TableStatus::bytes);
+    ofTable("table.version", "The table's Delta version", TableStatus::version);
+    ofTable("table.epoch", "The epoch of the table's owner", TableStatus::epoch);
+    ofTable(
+        "newest.row.timestamp.seconds",
+        "The export time of the table's newest row",
+        table -> table.latestExport().map(StreamMeters::seconds).orElse(Double.NaN));
+  }
+
+  private void counter(String name, String help, ToDoubleFunction<StreamWatch> value) {
+    FunctionCounter.builder("voltlake." + name, watch, value)
+        .description(help)
+        .tags(tags)
+        .register(registry);
+  }
+
+  private void gauge(String name, String help, ToDoubleFunction<StreamWatch> value) {
+    Gauge.builder("voltlake." + name, watch, value).description(help).tags(tags).register(registry);
+  }
+
+  private void ofTable(String name, String help, ToDoubleFunction<TableStatus> value) {
+    gauge(name, help, stream -> stream.table().map(value::applyAsDouble).orElse(Double.NaN));
+  }
+
+  static double seconds(Duration time) {
+    return time.toMillis() / 1000.0;
+  }
+
+  private static double seconds(Instant time) {
+    return time.toEpochMilli() / 1000.0;
+  }
+}

@@ -1,0 +1,19 @@
+package io.voltlake.sink.admin;
+
+import java.util.Locale;
+
+/** How a stream is doing, in one word. */
+enum StreamState {
+  /** Rows were committed in the last minute. */
+  FLOWING,
+  /** Nothing is waiting, and nothing has come of late. */
+  IDLE,
+  /** The last attempt was refused, and the source will try again. */
+  RETRYING,
+  /** Rows have waited for longer than {@code admin.stuck.after}, or need an operator. */
+  STUCK;
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

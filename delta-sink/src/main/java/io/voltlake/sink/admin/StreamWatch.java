@@ -1,0 +1,148 @@
+package io.voltlake.sink.admin;
+
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.lake.TableStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What this daemon has seen of one stream. */
+final class StreamWatch {
+  private static final Duration IDLE_AFTER = Duration.ofMinutes(1);
+
+  /** The latest refusal. It is kept after the stream recovers. */
+  record LastError(Instant at, Refusal.Reason reason, String message) {}
+
+  private final InstantSource clock;
+  private final Duration stuckAfter;
+  private @Nullable TableStatus table;
+  private @Nullable LastError lastError;
+  private @Nullable Instant lastAcknowledged;
+  private @Nullable Instant waitingSince;
+  private @Nullable Duration latency;
+  private @Nullable Duration freshness;
+  private boolean failing;
+  private int batchesInFlight;
+  private long stored;
+  private long repeats;
+  private long deadLetters;
+
+  StreamWatch(InstantSource clock, Duration stuckAfter) {
+    this.clock = clock;
+    this.stuckAfter = stuckAfter;
+  }
+
+  synchronized void submitted() {
+    batchesInFlight++;
+    startWaiting();
+  }
+
+  synchronized void answered() {
+    batchesInFlight--;
+    if (batchesInFlight == 0 && !failing) {
+      waitingSince = null;
+    }
+  }
+
+  synchronized void committed(long rows, long dropped, Duration took, Optional<Duration> age) {
+    stored += rows;
+    repeats += dropped;
+    latency = took;
+    // VoltDB's clock may be ahead of ours.
+    age.ifPresent(time -> freshness = time.isNegative() ? Duration.ZERO : time);
+    acknowledged();
+  }
+
+  synchronized void acknowledged() {
+    lastAcknowledged = clock.instant();
+    recover();
+  }
+
+  synchronized void failed(Refusal refusal) {
+    lastError =
+        new LastError(clock.instant(), refusal.reason(), String.valueOf(refusal.getMessage()));
+    failing = true;
+    startWaiting();
+  }
+
+  synchronized void changed(TableStatus status) {
+    switch (status.kind()) {
+      case DEAD_LETTERS -> deadLetters = status.rows();
+      case RETRACTED -> {}
+      case STREAM -> {
+        // A claim that worked ends the failure of an earlier one, even if no row follows.
+        boolean claimed = table == null || table.epoch() != status.epoch();
+        if (claimed && !needsOperator()) {
+          recover();
+        }
+        table = status;
+      }
+    }
+  }
+
+  synchronized StreamState state() {
+    if (needsOperator() || waiting().compareTo(stuckAfter) >= 0) {
+      return StreamState.STUCK;
+    }
+    if (failing) {
+      return StreamState.RETRYING;
+    }
+    return lastAcknowledged != null && clock.instant().isBefore(lastAcknowledged.plus(IDLE_AFTER))
+        ? StreamState.FLOWING
+        : StreamState.IDLE;
+  }
+
+  /** For how long rows have been offered with no commit. */
+  synchronized Duration waiting() {
+    return waitingSince == null ? Duration.ZERO : Duration.between(waitingSince, clock.instant());
+  }
+
+  synchronized Optional<TableStatus> table() {
+    return Optional.ofNullable(table);
+  }
+
+  synchronized Optional<LastError> lastError() {
+    return Optional.ofNullable(lastError);
+  }
+
+  synchronized Optional<Duration> latency() {
+    return Optional.ofNullable(latency);
+  }
+
+  synchronized Optional<Duration> freshness() {
+    return Optional.ofNullable(freshness);
+  }
+
+  synchronized boolean isFailing() {
+    return failing;
+  }
+
+  synchronized long stored() {
+    return stored;
+  }
+
+  synchronized long repeats() {
+    return repeats;
+  }
+
+  synchronized long deadLetters() {
+    return deadLetters;
+  }
+
+  private boolean needsOperator() {
+    return failing && lastError != null && lastError.reason() == Refusal.Reason.INCOMPATIBLE;
+  }
+
+  private void startWaiting() {
+    if (waitingSince == null) {
+      waitingSince = clock.instant();
+    }
+  }
+
+  private void recover() {
+    failing = false;
+    waitingSince = batchesInFlight > 0 ? clock.instant() : null;
+  }
+}
