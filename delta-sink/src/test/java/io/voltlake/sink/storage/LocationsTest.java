@@ -1,25 +1,25 @@
 package io.voltlake.sink.storage;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import net.jqwik.api.ForAll;
-import java.util.HashMap;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.config.SettingsException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.minio.Http;
 import io.minio.errors.MinioException;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How locations and settings are understood. Nothing here sends a request. */
 class LocationsTest {
@@ -47,7 +47,10 @@ class LocationsTest {
 
   @Property(tries = 200, seed = "3")
   void opensTheDirectoryThatAFileUriWasMadeFrom(
-      @ForAll @Chars({'a', '2', '0', ' ', '%', '+', '#', '?', ':', '&', '\n'}) @StringLength(min = 1, max = 12) String name) {
+      @ForAll
+          @Chars({'a', '2', '0', ' ', '%', '+', '#', '?', ':', '&', '\n'})
+          @StringLength(min = 1, max = 12)
+          String name) {
     Path directory = Path.of("/lakes", name);
     assertThat(open(directory.toUri().toString(), LOCAL).uri("")).isEqualTo(directory.toString());
   }
@@ -103,10 +106,11 @@ class LocationsTest {
     "http://minio.test:9000/,'','',http://minio.test:9000/lake/a%20b",
     "http://minio.test:9000,'',false,http://lake.minio.test:9000/a%20b"
   })
-  void addressesTheBucketAsTheServerExpects(String endpoint, String region, String pathStyle, String url)
-      throws MinioException {
+  void addressesTheBucketAsTheServerExpects(
+      String endpoint, String region, String pathStyle, String url) throws MinioException {
     Settings settings =
-        new Settings(Map.of("s3.endpoint", endpoint, "s3.region", region, "s3.path.style", pathStyle));
+        new Settings(
+            Map.of("s3.endpoint", endpoint, "s3.region", region, "s3.path.style", pathStyle));
     S3Request request = S3Request.of(Http.Method.GET, S3Location.parse("s3://lake/a b"));
     assertThat(new S3Endpoint(settings, Map.of()).url(request)).hasToString(url);
   }
@@ -114,7 +118,8 @@ class LocationsTest {
   @Test
   void pausesLongerEachTimeWithJitterUpToASecond() {
     Backoff backoff = new Backoff(Duration.ofHours(1));
-    long[] pauses = LongStream.generate(() -> backoff.nextMillis().orElseThrow()).limit(40).toArray();
+    long[] pauses =
+        LongStream.generate(() -> backoff.nextMillis().orElseThrow()).limit(40).toArray();
     assertThat(pauses[0]).isBetween(5L, 20L);
     assertThat(Arrays.stream(pauses).skip(6).distinct().boxed())
         .hasSizeGreaterThan(5)

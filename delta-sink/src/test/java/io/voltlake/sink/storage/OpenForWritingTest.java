@@ -1,32 +1,32 @@
 package io.voltlake.sink.storage;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.voltlake.check.minio.Fault;
-import io.voltlake.check.minio.FaultProxy;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import io.voltlake.check.minio.MinioRelease;
-import io.voltlake.check.minio.MinioServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.voltlake.check.minio.Request;
-import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.config.SettingsException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.minio.StatObjectArgs;
+import io.voltlake.check.minio.Fault;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.MinioRelease;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.minio.Request;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A MinIO with a private certificate, a region and a KMS key, reached rightly and wrongly. */
 class OpenForWritingTest {
@@ -73,7 +73,8 @@ class OpenForWritingTest {
       assertThat(store.read(kind + key + "/big", S3Upload.PART_BYTES, 1)).containsExactly(7);
     }
     for (String name : List.of("/small", "/big")) {
-      StatObjectArgs object = StatObjectArgs.builder().bucket("lake").object(kind + key + name).build();
+      StatObjectArgs object =
+          StatObjectArgs.builder().bucket("lake").object(kind + key + name).build();
       assertThat(minio.client().statObject(object).headers().get(SSE)).isEqualTo(algorithm);
     }
   }
@@ -99,13 +100,15 @@ class OpenForWritingTest {
 
   @Test
   void namesAKmsKeyThatDoesNotExist() {
-    assertRefused(Map.of("s3.encryption", "kms", "s3.encryption.kms.key", "other"), "s3.encryption");
+    assertRefused(
+        Map.of("s3.encryption", "kms", "s3.encryption.kms.key", "other"), "s3.encryption");
   }
 
   @Test
   void tellsAStoreThatIsDownFromOneThatIsWrong() throws IOException {
     try (FaultProxy proxy = FaultProxy.start(minio.endpoint())) {
-      Map<String, String> through = Map.of("s3.endpoint", proxy.endpoint().toString(), "s3.retry.time", "0s");
+      Map<String, String> through =
+          Map.of("s3.endpoint", proxy.endpoint().toString(), "s3.retry.time", "0s");
       proxy.inject(Request.any(), Fault.down());
       assertThatThrownBy(() -> open(through))
           .isExactlyInstanceOf(IOException.class)
@@ -119,11 +122,13 @@ class OpenForWritingTest {
   @Test
   void refusesAnOldMinioByName(@TempDir Path other) throws IOException {
     try (MinioServer old =
-        MinioServer.start(other, InetAddress.getLoopbackAddress(), MinioRelease.UNCONDITIONAL, Map.of())) {
+        MinioServer.start(
+            other, InetAddress.getLoopbackAddress(), MinioRelease.UNCONDITIONAL, Map.of())) {
       Map<String, String> settings = new HashMap<>(old.settings());
       settings.put("s3.secret.key", old.secretKey());
       assertRefused(settings, "the server at " + old.endpoint() + " ignores If-None-Match");
-      assertRefused(Map.of("s3.endpoint", "https://" + old.endpoint().getAuthority()), "does not speak TLS");
+      assertRefused(
+          Map.of("s3.endpoint", "https://" + old.endpoint().getAuthority()), "does not speak TLS");
     }
   }
 
@@ -154,17 +159,33 @@ class OpenForWritingTest {
     Process keytool =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair", "-alias", "minio", "-keyalg", "RSA", "-dname", "CN=minio", "-ext", "san=ip:127.0.0.1",
-                "-storepass", password, "-keystore", file.toString())
+                "-genkeypair",
+                "-alias",
+                "minio",
+                "-keyalg",
+                "RSA",
+                "-dname",
+                "CN=minio",
+                "-ext",
+                "san=ip:127.0.0.1",
+                "-storepass",
+                password,
+                "-keystore",
+                file.toString())
             .start();
     assertThat(keytool.waitFor()).isZero();
     KeyStore keys = KeyStore.getInstance(file.toFile(), password.toCharArray());
     writePem(certs.resolve("public.crt"), "CERTIFICATE", keys.getCertificate("minio").getEncoded());
-    writePem(certs.resolve("private.key"), "PRIVATE KEY", keys.getKey("minio", password.toCharArray()).getEncoded());
+    writePem(
+        certs.resolve("private.key"),
+        "PRIVATE KEY",
+        keys.getKey("minio", password.toCharArray()).getEncoded());
   }
 
   private static void writePem(Path file, String kind, byte[] der) throws IOException {
     Files.writeString(
-        file, "-----BEGIN %s-----\n%s\n-----END %s-----\n".formatted(kind, Base64.getMimeEncoder().encodeToString(der), kind));
+        file,
+        "-----BEGIN %s-----\n%s\n-----END %s-----\n"
+            .formatted(kind, Base64.getMimeEncoder().encodeToString(der), kind));
   }
 }

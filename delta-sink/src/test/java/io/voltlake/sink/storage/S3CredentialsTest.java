@@ -1,23 +1,23 @@
 package io.voltlake.sink.storage;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.Map;
-import java.nio.file.Path;
-import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.config.SettingsException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.minio.credentials.Credentials;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.OkHttpClient;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class S3CredentialsTest {
   @TempDir Path home;
@@ -26,19 +26,27 @@ class S3CredentialsTest {
   void prefersSettingsToVariablesAndVariablesToTheProfile() throws IOException {
     writeProfile("[default]\naws_access_key_id=profile\naws_secret_access_key=s\n");
     Map<String, String> variables =
-        Map.of("AWS_ACCESS_KEY_ID", "variable\n", "AWS_SECRET_ACCESS_KEY", "s", "AWS_SESSION_TOKEN", "t");
+        Map.of(
+            "AWS_ACCESS_KEY_ID",
+            "variable\n",
+            "AWS_SECRET_ACCESS_KEY",
+            "s",
+            "AWS_SESSION_TOKEN",
+            "t");
     assertThat(choose(Map.of(), Map.of()).current().accessKey()).isEqualTo("profile");
     assertThat(choose(Map.of(), variables).current())
         .returns("variable", Credentials::accessKey)
         .returns("t", Credentials::sessionToken);
-    assertThat(choose(Map.of("s3.access.key", "setting", "s3.secret.key", "s"), variables).current())
+    assertThat(
+            choose(Map.of("s3.access.key", "setting", "s3.secret.key", "s"), variables).current())
         .returns("setting", Credentials::accessKey)
         .returns(null, Credentials::sessionToken);
   }
 
   @Test
   void followsAProfileAsItRotatesAndOutlastsAHalfWrittenOne() throws IOException {
-    writeProfile("# keys\r\n[lake]\r\naws_access_key_id = old \r\naws_secret_access_key = a/b+c=\r\n");
+    writeProfile(
+        "# keys\r\n[lake]\r\naws_access_key_id = old \r\naws_secret_access_key = a/b+c=\r\n");
     S3Credentials credentials = choose(Map.of(), Map.of("AWS_PROFILE", "lake"));
     assertThat(credentials.current().secretKey()).isEqualTo("a/b+c=");
     writeProfile("[lake]\naws_access_key_id = new\n");
@@ -50,7 +58,13 @@ class S3CredentialsTest {
   @Test
   void keepsAMalformedTokenOutOfItsMessage() {
     Map<String, String> variables =
-        Map.of("AWS_ACCESS_KEY_ID", "k", "AWS_SECRET_ACCESS_KEY", "s", "AWS_SESSION_TOKEN", "hunter\n2");
+        Map.of(
+            "AWS_ACCESS_KEY_ID",
+            "k",
+            "AWS_SECRET_ACCESS_KEY",
+            "s",
+            "AWS_SESSION_TOKEN",
+            "hunter\n2");
     assertThatThrownBy(() -> choose(Map.of(), variables))
         .hasMessageContaining("session token")
         .hasMessageNotContaining("hunter");
@@ -68,7 +82,8 @@ class S3CredentialsTest {
       assertThat(issued).hasValue(0);
 
       S3Credentials role =
-          choose(Map.of("s3.instance.role.endpoint", endpoint, "s3.instance.role", "true"), Map.of());
+          choose(
+              Map.of("s3.instance.role.endpoint", endpoint, "s3.instance.role", "true"), Map.of());
       assertThat(role.current().sessionToken()).isEqualTo("token1");
       assertThat(role.current().sessionToken()).isEqualTo("token2");
       assertThat(role.current().sessionToken()).isEqualTo("token2");
