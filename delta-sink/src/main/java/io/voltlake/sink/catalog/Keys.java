@@ -1,0 +1,65 @@
+package io.voltlake.sink.catalog;
+
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.text.Relation;
+import io.voltlake.sink.text.SchemaHistory;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Finds the key of each stream's current-state view: in its settings, or else in the DDL. */
+public final class Keys {
+  private static final List<String> CHANGES =
+      List.of("insert", "update_old", "update_new", "delete");
+
+  private final Settings settings;
+  private final SchemaHistory ddl;
+  private final Consumer<String> warnings;
+
+  public Keys(Settings settings, Consumer<String> warnings) {
+    this.settings = settings;
+    this.ddl = SchemaHistory.load(settings);
+    this.warnings = warnings;
+  }
+
+  /** The key of a stream whose table has these columns; empty if it gets no view. */
+  public List<String> of(String stream, List<String> columns) {
+    Optional<Relation> table = ddl.latest(stream).filter(Relation::implicitStream);
+    Optional<List<String>> given = settings.forStream(stream).find(CatalogSettings.VIEW_KEY);
+    // A table that exports nothing but its departures says nothing about the rows that it holds.
+    List<String> key =
+        given
+            .or(() -> table.filter(Keys::exportsArrivals).map(Relation::primaryKey))
+            .orElse(List.of());
+    List<String> absent = key.stream().filter(column -> !columns.contains(column)).toList();
+    if (!absent.isEmpty()) {
+      String problem =
+          "%s has no column %s. Set stream.%s.view.key to some of: %s"
+              .formatted(stream, String.join(", ", absent), stream, String.join(", ", columns));
+      if (given.isPresent()) {
+        throw new SettingsException(problem);
+      }
+      warnings.accept("No current-state view: " + problem);
+      return List.of();
+    }
+    if (!key.isEmpty()) {
+      table.ifPresent(this::warnOfUnseenChanges);
+    }
+    return key;
+  }
+
+  private static boolean exportsArrivals(Relation table) {
+    return table.triggers().contains("insert") || table.triggers().contains("update_new");
+  }
+
+  private void warnOfUnseenChanges(Relation table) {
+    List<String> unseen =
+        CHANGES.stream().filter(change -> !table.triggers().contains(change)).toList();
+    if (!unseen.isEmpty()) {
+      warnings.accept(
+          "%s does not export %s, so its view misses those changes. Export it ON INSERT, UPDATE, DELETE."
+              .formatted(table.name(), String.join(", ", unseen)));
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.voltlake.sink.catalog;
+
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.lake.LakeSettings;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The statements that register tables with one engine. None of them writes to a table. */
+public final class Registration {
+  private final Engine engine;
+  private final String catalogPrefix;
+  private final String schema;
+
+  public Registration(Engine engine, Settings settings) {
+    this.engine = engine;
+    this.catalogPrefix =
+        settings.find(CatalogSettings.CATALOG).map(name -> engine.name(name) + ".").orElse("");
+    this.schema =
+        settings.find(CatalogSettings.SCHEMA).orElseGet(() -> settings.get(LakeSettings.SOURCE));
+  }
+
+  /** All the statements, in order and without their semicolons. */
+  public List<String> statements(List<LakeTable> tables) {
+    requireDistinctNames(tables);
+    List<String> statements = new ArrayList<>(List.of(createSchema()));
+    for (LakeTable table : tables) {
+      statements.add(createTable(table));
+      if (table.hasView()) {
+        statements.add(createView(table));
+      }
+    }
+    return statements;
+  }
+
+  String createSchema() {
+    return "CREATE SCHEMA IF NOT EXISTS " + catalogPrefix + engine.name(schema);
+  }
+
+  String createTable(LakeTable table) {
+    String name = qualified(table.name());
+    String location = engine.text(engine.location(table.location()));
+    return switch (engine) {
+      case DATABRICKS, SPARK ->
+          "CREATE TABLE IF NOT EXISTS %s USING DELTA LOCATION %s".formatted(name, location);
+      case TRINO ->
+          "CALL %ssystem.register_table(schema_name => %s, table_name => %s, table_location => %s)"
+              .formatted(catalogPrefix, engine.text(schema), engine.text(table.name()), location);
+      case DUCKDB ->
+          "CREATE OR REPLACE VIEW %s AS SELECT * FROM delta_scan(%s)".formatted(name, location);
+    };
+  }
+
+  String createView(LakeTable table) {
+    return "CREATE OR REPLACE VIEW "
+        + qualified(table.viewName())
+        + " AS\n"
+        + CurrentState.query(engine, table, qualified(table.name()));
+  }
+
+  String qualified(String name) {
+    return catalogPrefix + engine.name(schema) + "." + engine.name(name);
+  }
+
+  static void requireDistinctNames(List<LakeTable> tables) {
+    Set<String> names = new HashSet<>();
+    for (LakeTable table : tables) {
+      for (String name :
+          table.hasView() ? List.of(table.name(), table.viewName()) : List.of(table.name())) {
+        if (!names.add(name)) {
+          throw new SettingsException(
+              "two tables or views would be named "
+                  + name
+                  + ". Register their streams apart, each with its own catalog.schema.");
+        }
+      }
+    }
+  }
+}
