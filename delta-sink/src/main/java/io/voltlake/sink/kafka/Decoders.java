@@ -1,0 +1,29 @@
+package io.voltlake.sink.kafka;
+
+import io.voltlake.sink.config.Settings;
+
+import io.voltlake.sink.text.MessageDecoder;
+import io.voltlake.sink.text.SchemaHistory;
+
+/** Makes streams' decoders from the DDL, which it reads again when it lacks a stream. */
+final class Decoders {
+  private final Settings settings;
+  private SchemaHistory schemas;
+
+  Decoders(Settings settings) {
+    this.settings = settings;
+    this.schemas = SchemaHistory.load(settings);
+  }
+
+  /** Throws a {@link SettingsException} that says why, if a stream cannot be decoded. */
+  void check(String stream) {
+    if (!schemas.declares(stream)) {
+      schemas = SchemaHistory.load(settings);
+    }
+    var unused = open(stream);
+  }
+
+  MessageDecoder open(String stream) {
+    return new MessageDecoder(stream, schemas, settings);
+  }
+}

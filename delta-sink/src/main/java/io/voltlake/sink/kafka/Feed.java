@@ -1,0 +1,184 @@
+package io.voltlake.sink.kafka;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+
+import org.apache.kafka.common.TopicPartition;
+import io.voltlake.sink.kafka.Reading.Commit;
+
+/**
+ * Carries one topic into its table: starts a {@link Reading} from the table's offsets, keeps one
+ * batch in flight while the next fills, and starts again after a failure. It never blocks.
+ */
+final class Feed {
+  private static final long FIRST_RETRY_MILLIS = 250;
+  private static final long LAST_RETRY_MILLIS = 10_000;
+  static final long STUCK_MILLIS = 30_000;
+
+  private final String topic;
+  private final String stream;
+  private final Surroundings surroundings;
+  private final long surveyMillis;
+  private @Nullable CompletableFuture<Start> start;
+  private @Nullable Reading reading;
+  private @Nullable CompletableFuture<TopicState> survey;
+  private @Nullable Commit commit;
+  private Map<TopicPartition, Long> committed = Map.of();
+  private long surveyedAt;
+  private long startAt = Long.MIN_VALUE;
+  private long retryMillis = FIRST_RETRY_MILLIS;
+
+  private record Start(Map<String, Long> progress, TopicState topic) {}
+
+  Feed(String topic, String stream, Surroundings surroundings) {
+    this.topic = topic;
+    this.stream = stream;
+    this.surroundings = surroundings;
+    this.surveyMillis = surroundings.settings().get(KafkaSettings.DISCOVERY_INTERVAL).toMillis();
+  }
+
+  /** Does what is due. The open batch closes at {@code allowance} bytes, if not before. */
+  void step(long allowance, long now) {
+    try {
+      if (commit != null) {
+        settle(commit, now);
+      }
+      if (reading == null && commit == null && now >= startAt) {
+        resume(now);
+      }
+      if (reading != null) {
+        survey(reading, now);
+        if (commit == null) {
+          submit(reading, allowance, now);
+        }
+      }
+    } catch (Refusal | RuntimeException e) {
+      abandon(e instanceof SettingsException ? Refusal.incompatible(String.valueOf(e.getMessage())) : Refusal.of(e), now);
+    }
+  }
+
+  private void settle(Commit pending, long now) throws Refusal {
+    if (pending.receipt().isDone()) {
+      commit = null;
+      pending.receipt().join();
+      committed = pending.offsets();
+      if (reading == null || reading.ending().isEmpty()) {
+        well();
+      }
+    } else if (reading != null && now - pending.startedAt() >= STUCK_MILLIS) {
+      throw stuck("a commit");
+    }
+  }
+
+  private void resume(long now) throws Refusal {
+    if (start == null) {
+      // Before the table is touched, so that a stranger's topic claims none.
+      surroundings.decoders().check(stream);
+      surveyedAt = now;
+      start = surroundings.watch(
+          surroundings.sink().progress(stream)
+              .thenCompose(progress -> surroundings.describe().apply(topic).thenApply(state -> new Start(progress, state))));
+    }
+    if (start.isDone()) {
+      Start found = start.join();
+      start = null;
+      Settings settings = surroundings.settings().forStream(stream);
+      Bookmark bookmark = Bookmark.resume(stream, found.progress(), found.topic(), settings.get(KafkaSettings.REREAD));
+      reading = new Reading(stream, found.topic(), bookmark, surroundings.decoders().open(stream), settings, now);
+      committed = reading.offsets();
+    } else if (now - surveyedAt >= STUCK_MILLIS) {
+      surroundings.health().report(stream, stuck("a request for the table's offsets"));
+    }
+  }
+
+  private void survey(Reading current, long now) {
+    if (survey == null && now - surveyedAt >= surveyMillis) {
+      surveyedAt = now;
+      survey = surroundings.describe().apply(topic);
+    }
+    if (survey != null && survey.isDone()) {
+      try {
+        current.surveyed(survey.join(), surveyedAt);
+        if (commit == null && current.ending().isEmpty() && current.isCaughtUp()) {
+          well();
+        }
+      } catch (Refusal | CompletionException e) {
+        current.end(Refusal.of(e));
+      }
+      survey = null;
+    }
+  }
+
+  private void submit(Reading current, long allowance, long now) {
+    Optional<Refusal> ending = current.ending();
+    if (ending.isPresent() && current.isEmpty()) {
+      abandon(ending.get(), now);
+      if (current.isHalted()) {
+        startAt = Long.MAX_VALUE;
+      }
+    } else if (current.isDue(allowance, now)) {
+      send(current, now);
+    }
+  }
+
+  private void send(Reading current, long now) {
+    commit = current.commit(surroundings.sink(), now);
+    var unused = surroundings.watch(commit.receipt());
+  }
+
+  /** Commits what has been read, without waiting for more. Returns whether none is left. */
+  boolean flush(long now) {
+    try {
+      if (commit != null) {
+        settle(commit, now);
+      }
+      if (commit == null && reading != null && !reading.isEmpty()) {
+        send(reading, now);
+      }
+    } catch (Refusal | RuntimeException e) {
+      abandon(Refusal.of(e), now);
+    }
+    return commit == null;
+  }
+
+  /** Lets go of the rows read, and starts again from the table's offsets after a while. */
+  private void abandon(Refusal why, long now) {
+    start = null;
+    reading = null;
+    survey = null;
+    startAt = now + retryMillis;
+    retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
+    surroundings.health().report(stream, why);
+  }
+
+  private void well() {
+    retryMillis = FIRST_RETRY_MILLIS;
+    surroundings.health().clear(stream);
+  }
+
+  private Refusal stuck(String what) {
+    return new Refusal(
+        Refusal.Reason.UNAVAILABLE,
+        "%s has had no answer for %d s. Check the lake's storage; topic %s keeps the rows meanwhile."
+            .formatted(what, STUCK_MILLIS / 1000, topic));
+  }
+
+  Optional<Reading> reading() {
+    return Optional.ofNullable(reading);
+  }
+
+  /** The offsets that the table is known to have. */
+  Map<TopicPartition, Long> committed() {
+    return committed;
+  }
+
+  long heldBytes() {
+    return (reading == null ? 0 : reading.sizeInBytes()) + (commit == null ? 0 : commit.sizeInBytes());
+  }
+}

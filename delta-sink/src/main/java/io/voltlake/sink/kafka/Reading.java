@@ -1,0 +1,204 @@
+package io.voltlake.sink.kafka;
+
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.connector.row.Block;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashMap;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.text.TextSettings;
+
+import org.apache.kafka.common.TopicPartition;
+import io.voltlake.sink.text.BadRecord;
+import io.voltlake.sink.text.MessageDecoder;
+import io.voltlake.sink.kafka.KafkaSettings.OnError;
+
+/**
+ * One unbroken pass over a topic from the table's offsets: where it has got to, and the rows that
+ * no batch holds yet. After any failure it is thrown away, since Kafka still has those rows.
+ */
+public final class Reading {
+  private static final Logger LOG = LoggerFactory.getLogger(Reading.class);
+  private static final long NEVER = Long.MAX_VALUE;
+
+  private final String stream;
+  private final Bookmark bookmark;
+  private final MessageDecoder decoder;
+  private final DeadLetters deadLetters;
+  private final Completeness completeness;
+  private final boolean haltOnError;
+  private final long maxDelayMillis;
+  private final long maxSize;
+  private TopicState topic;
+  private long size;
+  private long dueAt = NEVER;
+  private boolean inBacklog;
+  private @Nullable Refusal end;
+  private boolean halted;
+
+  Reading(String stream, TopicState topic, Bookmark bookmark, MessageDecoder decoder, Settings settings, long now) {
+    this.stream = stream;
+    this.topic = topic;
+    this.bookmark = bookmark;
+    this.decoder = decoder;
+    this.deadLetters = new DeadLetters(topic.name());
+    this.completeness = new Completeness(settings.get(KafkaSettings.GAP_DELAY), now);
+    this.haltOnError = settings.get(KafkaSettings.ON_ERROR) == OnError.HALT;
+    this.maxDelayMillis = settings.get(TextSettings.BATCH_MAX_DELAY).toMillis();
+    this.maxSize = settings.get(KafkaSettings.BATCH_MAX_SIZE);
+  }
+
+  /** The offset of the next message that a partition must deliver. */
+  public long offset(int partition) {
+    return bookmark.offset(partition);
+  }
+
+  /** As {@link #offset}, for every partition known. */
+  public Map<TopicPartition, Long> offsets() {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    for (int partition = 0; partition < partitions(); partition++) {
+      offsets.put(new TopicPartition(topic.name(), partition), offset(partition));
+    }
+    return offsets;
+  }
+
+  /** Takes one partition's next messages, which with any that Kafka hides reach up to an offset. */
+  public void accept(int partition, Iterable<Message> messages, long nextOffset, long now) {
+    if (end != null) {
+      return;
+    }
+    long reached = nextOffset;
+    for (Message message : messages) {
+      if (!take(message)) {
+        reached = message.offset();
+        break;
+      }
+    }
+    size = decoder.sizeInBytes() + deadLetters.sizeInBytes();
+    if (reached != offset(partition)) {
+      bookmark.moveTo(partition, reached);
+      dueAt = Math.min(dueAt, now + maxDelayMillis);
+    }
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // The offset is taken into account.
+  private boolean take(Message message) {
+    ByteBuffer value = message.value();
+    if (value == null) {
+      return reject(message, "the message has no value");
+    }
+    try {
+      int start = value.arrayOffset() + value.position();
+      decoder.decode(value.array(), start, value.remaining(), message.timestampMicros());
+      return true;
+    } catch (BadRecord e) {
+      String reason = String.valueOf(e.getMessage());
+      return e.lacksIdentity() ? halt(message, reason) : reject(message, reason);
+    }
+  }
+
+  private boolean reject(Message message, String reason) {
+    if (haltOnError) {
+      return halt(message,
+          "%s. Correct schema.ddl, or set stream.%s.%s=dead-letter to put the message aside; then restart."
+              .formatted(reason, stream, KafkaSettings.ON_ERROR.key()));
+    }
+    deadLetters.add(message, reason);
+    return true;
+  }
+
+  private boolean halt(Message message, String reason) {
+    halted = true;
+    end(Refusal.incompatible(
+        "topic %s partition %d offset %d: %s".formatted(topic.name(), message.partition(), message.offset(), reason)));
+    return false;
+  }
+
+  /** Takes no more messages. What has been read is still committed. */
+  public void end(Refusal why) {
+    if (end == null) {
+      end = why;
+    }
+  }
+
+  /** Why it takes no more messages, if so. */
+  Optional<Refusal> ending() {
+    return Optional.ofNullable(end);
+  }
+
+  /** Whether it ended at a message that another pass would only meet again. */
+  boolean isHalted() {
+    return halted;
+  }
+
+  void surveyed(TopicState latest, long askedAt) throws Refusal {
+    bookmark.checkSameTopic(stream, latest);
+    // A broker that has not yet heard of new partitions must not make us forget them.
+    if (latest.partitions().size() >= partitions()) {
+      topic = latest;
+      completeness.surveyed(latest, askedAt);
+    }
+  }
+
+  int partitions() {
+    return topic.partitions().size();
+  }
+
+  long sizeInBytes() {
+    return size;
+  }
+
+  boolean isEmpty() {
+    return dueAt == NEVER;
+  }
+
+  boolean isCaughtUp() {
+    return isEmpty() && bookmark.reached(topic);
+  }
+
+  boolean isFull(long allowance) {
+    return !isEmpty() && size >= Math.min(allowance, maxSize);
+  }
+
+  /** Whether a batch should close now. The tail of a backlog does not wait for more to come. */
+  boolean isDue(long allowance, long now) {
+    if (isEmpty()) {
+      return completeness.isDue(bookmark);
+    }
+    return end != null || now >= dueAt || isFull(allowance) || (inBacklog && bookmark.isAtEndOf(topic));
+  }
+
+  /** Closes the batch and submits it. Dead letters go first: no offset passes one not yet stored. */
+  Commit commit(Sink sink, long now) {
+    List<Block> rows = decoder.drain();
+    Optional<Block> letters = deadLetters.drain();
+    Batch batch = new Batch(stream, rows, bookmark.toProgress(), completeness.upTo(rows, bookmark, now));
+    CompletableFuture<Receipt> receipt =
+        letters.isEmpty()
+            ? sink.submit(batch)
+            : putAside(sink, letters.get()).thenCompose(stored -> sink.submit(batch));
+    Commit commit = new Commit(receipt, offsets(), size, now);
+    inBacklog = now < dueAt && !isEmpty();
+    size = 0;
+    dueAt = NEVER;
+    return commit;
+  }
+
+  private CompletableFuture<Receipt> putAside(Sink sink, Block letters) {
+    LOG.warn("{}: {} messages cannot be parsed; the table {}_dead_letters gets them, with the reasons",
+        stream, letters.rows(), stream);
+    return sink.submit(new Batch(stream + DeadLetters.STREAM_SUFFIX, List.of(letters), Map.of(), Batch.INCOMPLETE));
+  }
+
+  /** A batch in flight, and the offsets that the table has once it is stored. */
+  record Commit(CompletableFuture<Receipt> receipt, Map<TopicPartition, Long> offsets, long sizeInBytes, long startedAt) {}
+}

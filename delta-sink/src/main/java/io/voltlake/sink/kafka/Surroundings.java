@@ -1,0 +1,26 @@
+package io.voltlake.sink.kafka;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.concurrent.Semaphore;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.commit.Sink;
+
+/**
+ * What all feeds share.
+ *
+ * @param describe asks Kafka about a topic
+ * @param answers gains a permit whenever something that a feed waits for is done
+ */
+record Surroundings(
+    Settings settings,
+    Sink sink,
+    Function<String, CompletableFuture<TopicState>> describe,
+    Decoders decoders,
+    Health health,
+    Semaphore answers) {
+  <T> CompletableFuture<T> watch(CompletableFuture<T> awaited) {
+    var unused = awaited.whenComplete((value, failure) -> answers.release());
+    return awaited;
+  }
+}
