@@ -1,15 +1,14 @@
 package io.voltlake.sink.kafka;
 
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.kafka.TopicState.Range;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import io.voltlake.sink.commit.Refusal;
 import java.util.TreeMap;
-
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
-import io.voltlake.sink.kafka.TopicState.Range;
 
 /**
  * A place in a topic, as a table stores it. Every batch carries a whole bookmark, so whichever
@@ -73,7 +72,8 @@ final class Bookmark {
       Range held = topic.partitions().get(partition);
       long next = offset(partition);
       if (next > held.end()) {
-        throw refusal(stream,
+        throw refusal(
+            stream,
             "topic %s was truncated: the table has read partition %d up to offset %d, but it ends at %d"
                 .formatted(topic.name(), partition, next, held.end()));
       } else if (next < held.oldest()) {
@@ -82,16 +82,22 @@ final class Bookmark {
     }
     if (!missing.isEmpty()) {
       int named = Math.min(missing.size(), MOST_RANGES_NAMED);
-      throw refusal(stream,
+      throw refusal(
+          stream,
           "topic %s has lost messages to retention before they were stored: %s%s"
-              .formatted(topic.name(), String.join(", ", missing.subList(0, named)),
-                  named < missing.size() ? " and " + (missing.size() - named) + " more partitions" : ""));
+              .formatted(
+                  topic.name(),
+                  String.join(", ", missing.subList(0, named)),
+                  named < missing.size()
+                      ? " and " + (missing.size() - named) + " more partitions"
+                      : ""));
     }
   }
 
   void checkSameTopic(String stream, TopicState topic) throws Refusal {
     if (!topicId.equals(topic.id())) {
-      throw refusal(stream,
+      throw refusal(
+          stream,
           "topic %s was recreated: the table's offsets belong to topic id %s, and it now has id %s"
               .formatted(topic.name(), topicId, topic.id()));
     }

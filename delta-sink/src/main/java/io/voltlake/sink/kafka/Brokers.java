@@ -1,18 +1,19 @@
 package io.voltlake.sink.kafka;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.voltlake.sink.commit.Refusal;
-import java.util.Set;
-import io.voltlake.sink.config.Settings;
 import static java.util.Objects.requireNonNull;
 
-import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.kafka.TopicState.Range;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -22,7 +23,6 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import io.voltlake.sink.kafka.TopicState.Range;
 
 /** Questions to Kafka's brokers. None blocks, and each fails with a {@link Refusal}. */
 public final class Brokers implements AutoCloseable {
@@ -37,18 +37,23 @@ public final class Brokers implements AutoCloseable {
   }
 
   CompletableFuture<Set<String>> topics() {
-    return ask("list topics", admin.listTopics(new ListTopicsOptions().timeoutMs(TIMEOUT_MILLIS)).names());
+    return ask(
+        "list topics", admin.listTopics(new ListTopicsOptions().timeoutMs(TIMEOUT_MILLIS)).names());
   }
 
   public CompletableFuture<TopicState> describe(String topic) {
     DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS);
-    return ask("describe topic " + topic, admin.describeTopics(List.of(topic), options).allTopicNames())
+    return ask(
+            "describe topic " + topic,
+            admin.describeTopics(List.of(topic), options).allTopicNames())
         .thenCompose(described -> withOffsets(requireNonNull(described.get(topic))));
   }
 
   CompletableFuture<Void> mirror(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
     var options = new AlterConsumerGroupOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
-    return ask("mirror offsets to group " + group, admin.alterConsumerGroupOffsets(group, offsets, options).all());
+    return ask(
+        "mirror offsets to group " + group,
+        admin.alterConsumerGroupOffsets(group, offsets, options).all());
   }
 
   private CompletableFuture<TopicState> withOffsets(TopicDescription topic) {
@@ -74,7 +79,9 @@ public final class Brokers implements AutoCloseable {
     return ask(
             "list the offsets of topic " + partitions.get(0).topic(),
             admin.listOffsets(request, new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS)).all())
-        .thenApply(found -> partitions.stream().map(found::get).map(ListOffsetsResultInfo::offset).toList());
+        .thenApply(
+            found ->
+                partitions.stream().map(found::get).map(ListOffsetsResultInfo::offset).toList());
   }
 
   private <T> CompletableFuture<T> ask(String what, KafkaFuture<T> question) {

@@ -1,12 +1,11 @@
 package io.voltlake.sink.kafka;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.Map;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
-
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -49,8 +48,10 @@ final class Clients {
         (key, value) -> {
           Object given = properties.put(key, value);
           if (given != null && !given.equals(value)) {
-            throw new SettingsException(PREFIX + key
-                + " cannot be changed: Voltlake reads each message's bytes from the offset in the table. Remove it.");
+            throw new SettingsException(
+                PREFIX
+                    + key
+                    + " cannot be changed: Voltlake reads each message's bytes from the offset in the table. Remove it.");
           }
         });
     try {

@@ -1,12 +1,12 @@
 package io.voltlake.sink.kafka;
 
-import io.voltlake.sink.commit.Batch;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.ColumnVector;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.Batch;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.voltlake.connector.row.Schema;
 
 /**
  * Works out up to which export time a topic has nothing more to deliver.

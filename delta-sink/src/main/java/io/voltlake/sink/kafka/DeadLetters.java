@@ -2,14 +2,14 @@ package io.voltlake.sink.kafka;
 
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
-import java.nio.ByteBuffer;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnBuilder;
 import io.voltlake.connector.row.ColumnType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.voltlake.connector.row.Schema;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Collects messages that cannot be parsed, as rows of their stream's dead-letter table. */
 final class DeadLetters {

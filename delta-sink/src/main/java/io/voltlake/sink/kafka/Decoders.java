@@ -1,9 +1,10 @@
 package io.voltlake.sink.kafka;
 
 import io.voltlake.sink.config.Settings;
-
+import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.text.MessageDecoder;
 import io.voltlake.sink.text.SchemaHistory;
+import io.voltlake.sink.text.TextSettings;
 
 /** Makes streams' decoders from the DDL, which it reads again when it lacks a stream. */
 final class Decoders {
@@ -11,6 +12,11 @@ final class Decoders {
   private SchemaHistory schemas;
 
   Decoders(Settings settings) {
+    if (settings.find(TextSettings.SCHEMA_DDL).isEmpty()
+        && settings.find(TextSettings.SCHEMA_CHANGES).isEmpty()) {
+      throw new SettingsException(
+          "schema.ddl is not set. Kafka's messages carry no schema, so set it to the file of VoltDB DDL that creates the streams.");
+    }
     this.settings = settings;
     this.schemas = SchemaHistory.load(settings);
   }

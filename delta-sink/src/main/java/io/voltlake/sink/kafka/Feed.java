@@ -1,16 +1,15 @@
 package io.voltlake.sink.kafka;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
-
-import org.apache.kafka.common.TopicPartition;
 import io.voltlake.sink.kafka.Reading.Commit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries one topic into its table: starts a {@link Reading} from the table's offsets, keeps one
@@ -59,7 +58,11 @@ final class Feed {
         }
       }
     } catch (Refusal | RuntimeException e) {
-      abandon(e instanceof SettingsException ? Refusal.incompatible(String.valueOf(e.getMessage())) : Refusal.of(e), now);
+      abandon(
+          e instanceof SettingsException
+              ? Refusal.incompatible(String.valueOf(e.getMessage()))
+              : Refusal.of(e),
+          now);
     }
   }
 
@@ -81,16 +84,28 @@ final class Feed {
       // Before the table is touched, so that a stranger's topic claims none.
       surroundings.decoders().check(stream);
       surveyedAt = now;
-      start = surroundings.watch(
-          surroundings.sink().progress(stream)
-              .thenCompose(progress -> surroundings.describe().apply(topic).thenApply(state -> new Start(progress, state))));
+      start =
+          surroundings.watch(
+              surroundings
+                  .sink()
+                  .progress(stream)
+                  .thenCompose(
+                      progress ->
+                          surroundings
+                              .describe()
+                              .apply(topic)
+                              .thenApply(state -> new Start(progress, state))));
     }
     if (start.isDone()) {
       Start found = start.join();
       start = null;
       Settings settings = surroundings.settings().forStream(stream);
-      Bookmark bookmark = Bookmark.resume(stream, found.progress(), found.topic(), settings.get(KafkaSettings.REREAD));
-      reading = new Reading(stream, found.topic(), bookmark, surroundings.decoders().open(stream), settings, now);
+      Bookmark bookmark =
+          Bookmark.resume(
+              stream, found.progress(), found.topic(), settings.get(KafkaSettings.REREAD));
+      reading =
+          new Reading(
+              stream, found.topic(), bookmark, surroundings.decoders().open(stream), settings, now);
       committed = reading.offsets();
     } else if (now - surveyedAt >= STUCK_MILLIS) {
       surroundings.health().report(stream, stuck("a request for the table's offsets"));
@@ -179,6 +194,7 @@ final class Feed {
   }
 
   long heldBytes() {
-    return (reading == null ? 0 : reading.sizeInBytes()) + (commit == null ? 0 : commit.sizeInBytes());
+    return (reading == null ? 0 : reading.sizeInBytes())
+        + (commit == null ? 0 : commit.sizeInBytes());
   }
 }

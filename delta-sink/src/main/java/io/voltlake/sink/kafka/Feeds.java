@@ -1,26 +1,26 @@
 package io.voltlake.sink.kafka;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.config.Settings;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import io.voltlake.sink.commit.Refusal;
-import java.util.concurrent.Semaphore;
 import java.util.Set;
-import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.commit.Sink;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
-
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -48,10 +48,15 @@ public final class Feeds {
    *
    * @param health hears that a stream is held up and why, or that it no longer is
    */
-  public Feeds(Settings settings, Sink sink, Function<String, CompletableFuture<TopicState>> describe,
+  public Feeds(
+      Settings settings,
+      Sink sink,
+      Function<String, CompletableFuture<TopicState>> describe,
       BiConsumer<String, Optional<Refusal>> health) {
     this.prefix = settings.get(KafkaSettings.TOPIC_PREFIX);
-    this.surroundings = new Surroundings(settings, sink, describe, new Decoders(settings), new Health(health), new Semaphore(0));
+    this.surroundings =
+        new Surroundings(
+            settings, sink, describe, new Decoders(settings), new Health(health), new Semaphore(0));
   }
 
   /** The clock of {@link #step}, in milliseconds. */
@@ -75,7 +80,9 @@ public final class Feeds {
     }
     Map<String, List<String>> byStream = new TreeMap<>();
     for (String topic : new TreeSet<>(topics)) {
-      streamOf(topic).ifPresent(stream -> byStream.computeIfAbsent(stream, key -> new ArrayList<>()).add(topic));
+      streamOf(topic)
+          .ifPresent(
+              stream -> byStream.computeIfAbsent(stream, key -> new ArrayList<>()).add(topic));
     }
     byStream.forEach(this::follow);
   }
@@ -85,8 +92,12 @@ public final class Feeds {
       feeds.computeIfAbsent(topics.get(0), topic -> new Feed(topic, stream, surroundings));
     } else {
       topics.forEach(feeds::remove);
-      health().report(stream, Refusal.incompatible(
-          "the topics %s differ only in case, and a table keeps the offsets of one. Delete the other.".formatted(topics)));
+      health()
+          .report(
+              stream,
+              Refusal.incompatible(
+                  "the topics %s differ only in case, and a table keeps the offsets of one. Delete the other."
+                      .formatted(topics)));
     }
   }
 
@@ -111,7 +122,8 @@ public final class Feeds {
         (topic, feed) ->
             feed.reading()
                 .filter(reading -> left > 0 && reading.ending().isEmpty() && !reading.isFull(left))
-                .ifPresent(reading -> demands.add(new Demand(topic, reading, reading.partitions()))));
+                .ifPresent(
+                    reading -> demands.add(new Demand(topic, reading, reading.partitions()))));
     return demands;
   }
 
@@ -131,7 +143,8 @@ public final class Feeds {
   /** Commits what has been read. It gives up after a few seconds, since Kafka keeps the rows. */
   public void flush() throws InterruptedException {
     long deadline = now() + FLUSH_TIMEOUT.toMillis();
-    while (feeds.values().stream().filter(feed -> !feed.flush(now())).count() > 0 && now() < deadline) {
+    while (feeds.values().stream().filter(feed -> !feed.flush(now())).count() > 0
+        && now() < deadline) {
       await(Duration.ofMillis(100));
     }
   }
@@ -140,7 +153,8 @@ public final class Feeds {
   public Map<TopicPartition, OffsetAndMetadata> committed() {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
     for (Feed feed : feeds.values()) {
-      feed.committed().forEach((partition, offset) -> offsets.put(partition, new OffsetAndMetadata(offset)));
+      feed.committed()
+          .forEach((partition, offset) -> offsets.put(partition, new OffsetAndMetadata(offset)));
     }
     return offsets;
   }

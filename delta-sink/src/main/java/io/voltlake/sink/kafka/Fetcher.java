@@ -1,18 +1,19 @@
 package io.voltlake.sink.kafka;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.kafka.Feeds.Demand;
 import java.nio.ByteBuffer;
-import java.util.Collection;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.voltlake.sink.commit.Refusal;
 import java.util.Set;
-import io.voltlake.sink.config.Settings;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -21,7 +22,6 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import io.voltlake.sink.kafka.Feeds.Demand;
 
 /** Delivers what the feeds demand, through one consumer. */
 final class Fetcher implements AutoCloseable {
@@ -45,16 +45,22 @@ final class Fetcher implements AutoCloseable {
       return;
     }
     long now = Feeds.now();
-    records.nextOffsets().forEach(
-        (partition, next) -> {
-          List<ConsumerRecord<ByteBuffer, ByteBuffer>> fetched = records.records(partition);
-          List<Message> messages = new ArrayList<>(fetched.size());
-          fetched.forEach(record -> messages.add(Message.of(record)));
-          requireNonNull(assigned.get(partition.topic())).reading().accept(partition.partition(), messages, next.offset(), now);
-        });
+    records
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> {
+              List<ConsumerRecord<ByteBuffer, ByteBuffer>> fetched = records.records(partition);
+              List<Message> messages = new ArrayList<>(fetched.size());
+              fetched.forEach(record -> messages.add(Message.of(record)));
+              requireNonNull(assigned.get(partition.topic()))
+                  .reading()
+                  .accept(partition.partition(), messages, next.offset(), now);
+            });
   }
 
-  /** Unassigns rather than pauses, because the consumer keeps what it fetched for a paused topic. */
+  /**
+   * Unassigns rather than pauses, because the consumer keeps what it fetched for a paused topic.
+   */
   private void assign(Set<Demand> demands) {
     if (demands.size() == assigned.size() && demands.containsAll(assigned.values())) {
       return;
@@ -76,13 +82,15 @@ final class Fetcher implements AutoCloseable {
 
   /** The topics that a failure is about, or all if it names none. */
   private Collection<Demand> blamed(KafkaException failure) {
-    List<Demand> named = assigned.values().stream().filter(demand -> isAbout(failure, demand.topic())).toList();
+    List<Demand> named =
+        assigned.values().stream().filter(demand -> isAbout(failure, demand.topic())).toList();
     return named.isEmpty() ? assigned.values() : named;
   }
 
   private static boolean isAbout(KafkaException failure, String topic) {
     if (failure instanceof OffsetOutOfRangeException outOfRange) {
-      return outOfRange.partitions().stream().anyMatch(partition -> partition.topic().equals(topic));
+      return outOfRange.partitions().stream()
+          .anyMatch(partition -> partition.topic().equals(topic));
     } else if (failure instanceof TopicAuthorizationException denied) {
       return denied.unauthorizedTopics().contains(topic);
     }

@@ -1,14 +1,13 @@
 package io.voltlake.sink.kafka;
 
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import io.voltlake.sink.commit.Refusal;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Copies the tables' offsets to a consumer group, for lag tools. Nothing ever reads them back. */
 final class GroupMirror {
@@ -56,12 +55,17 @@ final class GroupMirror {
     }
     sent = offsets;
     refreshAt = now + REFRESH_MILLIS;
-    last = brokers.mirror(group, offsets).handle(
-        (done, failure) -> {
-          if (failure != null && worked) {
-            LOG.warn("{} Rows are still stored; only lag tools are misled.", Refusal.of(failure).getMessage());
-          }
-          return failure == null;
-        });
+    last =
+        brokers
+            .mirror(group, offsets)
+            .handle(
+                (done, failure) -> {
+                  if (failure != null && worked) {
+                    LOG.warn(
+                        "{} Rows are still stored; only lag tools are misled.",
+                        Refusal.of(failure).getMessage());
+                  }
+                  return failure == null;
+                });
   }
 }

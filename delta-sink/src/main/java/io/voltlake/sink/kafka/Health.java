@@ -1,12 +1,12 @@
 package io.voltlake.sink.kafka;
 
-import java.util.function.BiConsumer;
+import io.voltlake.sink.commit.Refusal;
 import java.util.HashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Optional;
-import io.voltlake.sink.commit.Refusal;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Logs each change in a stream's health once, and tells the listener of it. */
 final class Health {

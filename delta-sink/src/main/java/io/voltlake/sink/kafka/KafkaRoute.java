@@ -1,23 +1,22 @@
 package io.voltlake.sink.kafka;
 
-import java.util.function.BiConsumer;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.kafka.Feeds.Demand;
 import java.io.Closeable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import io.voltlake.sink.commit.Refusal;
-import java.util.Set;
-import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.commit.Sink;
-import java.util.concurrent.TimeUnit;
-
-import org.apache.kafka.common.KafkaException;
-import io.voltlake.sink.kafka.Feeds.Demand;
 
 /** The daemon's Kafka route: one thread that finds the exporter's topics and reads them all. */
 public final class KafkaRoute implements Closeable {
@@ -48,12 +47,13 @@ public final class KafkaRoute implements Closeable {
    * answer are a matter of health: it keeps trying.
    *
    * @param health hears, on the route's thread, that a stream is held up and why, or is well again
-   * @throws SettingsException as {@link #checkSettings} does
+   * @throws SettingsException as {@link #check} does
    */
-  public static KafkaRoute start(Settings settings, Sink sink, BiConsumer<String, Optional<Refusal>> health) {
+  public static KafkaRoute start(
+      Settings settings, Sink sink, BiConsumer<String, Optional<Refusal>> health) {
     KafkaRoute route = new KafkaRoute(settings, sink, health);
     if (isOn(settings)) {
-      checkSettings(settings);
+      check(settings);
       route.thread.start();
     }
     return route;
@@ -64,7 +64,7 @@ public final class KafkaRoute implements Closeable {
   }
 
   /** Throws a {@link SettingsException} if the route is on and its settings or DDL are unusable. */
-  public static void checkSettings(Settings settings) {
+  public static void check(Settings settings) {
     if (isOn(settings)) {
       var unusedClients = new Clients(settings);
       var unusedDecoders = new Decoders(settings);
@@ -75,7 +75,10 @@ public final class KafkaRoute implements Closeable {
   public static List<String> topics(Settings settings) throws Refusal {
     String prefix = settings.get(KafkaSettings.TOPIC_PREFIX);
     try (Brokers brokers = new Brokers(settings)) {
-      return brokers.topics().join().stream().filter(topic -> topic.startsWith(prefix)).sorted().toList();
+      return brokers.topics().join().stream()
+          .filter(topic -> topic.startsWith(prefix))
+          .sorted()
+          .toList();
     } catch (KafkaException | CompletionException e) {
       throw refusal(settings, e);
     }
@@ -101,7 +104,10 @@ public final class KafkaRoute implements Closeable {
     GroupMirror mirror = new GroupMirror(brokers, settings.get(KafkaSettings.GROUP_ID));
     CompletableFuture<Set<String>> listing = null;
     long listAt = Feeds.now();
-    LOG.info("reading the topics {}* from Kafka at {}", settings.get(KafkaSettings.TOPIC_PREFIX), settings.get(KafkaSettings.BOOTSTRAP_SERVERS));
+    LOG.info(
+        "reading the topics {}* from Kafka at {}",
+        settings.get(KafkaSettings.TOPIC_PREFIX),
+        settings.get(KafkaSettings.BOOTSTRAP_SERVERS));
     try {
       while (closing.getCount() > 0) {
         long now = Feeds.now();

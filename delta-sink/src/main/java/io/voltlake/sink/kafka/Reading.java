@@ -1,26 +1,25 @@
 package io.voltlake.sink.kafka;
 
-import io.voltlake.sink.commit.Batch;
 import io.voltlake.connector.row.Block;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
-import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.commit.Sink;
-import io.voltlake.sink.text.TextSettings;
-
-import org.apache.kafka.common.TopicPartition;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.kafka.KafkaSettings.OnError;
 import io.voltlake.sink.text.BadRecord;
 import io.voltlake.sink.text.MessageDecoder;
-import io.voltlake.sink.kafka.KafkaSettings.OnError;
+import io.voltlake.sink.text.TextSettings;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One unbroken pass over a topic from the table's offsets: where it has got to, and the rows that
@@ -45,7 +44,13 @@ public final class Reading {
   private @Nullable Refusal end;
   private boolean halted;
 
-  Reading(String stream, TopicState topic, Bookmark bookmark, MessageDecoder decoder, Settings settings, long now) {
+  Reading(
+      String stream,
+      TopicState topic,
+      Bookmark bookmark,
+      MessageDecoder decoder,
+      Settings settings,
+      long now) {
     this.stream = stream;
     this.topic = topic;
     this.bookmark = bookmark;
@@ -108,7 +113,8 @@ public final class Reading {
 
   private boolean reject(Message message, String reason) {
     if (haltOnError) {
-      return halt(message,
+      return halt(
+          message,
           "%s. Correct schema.ddl, or set stream.%s.%s=dead-letter to put the message aside; then restart."
               .formatted(reason, stream, KafkaSettings.ON_ERROR.key()));
     }
@@ -118,8 +124,10 @@ public final class Reading {
 
   private boolean halt(Message message, String reason) {
     halted = true;
-    end(Refusal.incompatible(
-        "topic %s partition %d offset %d: %s".formatted(topic.name(), message.partition(), message.offset(), reason)));
+    end(
+        Refusal.incompatible(
+            "topic %s partition %d offset %d: %s"
+                .formatted(topic.name(), message.partition(), message.offset(), reason)));
     return false;
   }
 
@@ -174,14 +182,20 @@ public final class Reading {
     if (isEmpty()) {
       return completeness.isDue(bookmark);
     }
-    return end != null || now >= dueAt || isFull(allowance) || (inBacklog && bookmark.isAtEndOf(topic));
+    return end != null
+        || now >= dueAt
+        || isFull(allowance)
+        || (inBacklog && bookmark.isAtEndOf(topic));
   }
 
-  /** Closes the batch and submits it. Dead letters go first: no offset passes one not yet stored. */
+  /**
+   * Closes the batch and submits it. Dead letters go first: no offset passes one not yet stored.
+   */
   Commit commit(Sink sink, long now) {
     List<Block> rows = decoder.drain();
     Optional<Block> letters = deadLetters.drain();
-    Batch batch = new Batch(stream, rows, bookmark.toProgress(), completeness.upTo(rows, bookmark, now));
+    Batch batch =
+        new Batch(stream, rows, bookmark.toProgress(), completeness.upTo(rows, bookmark, now));
     CompletableFuture<Receipt> receipt =
         letters.isEmpty()
             ? sink.submit(batch)
@@ -194,11 +208,20 @@ public final class Reading {
   }
 
   private CompletableFuture<Receipt> putAside(Sink sink, Block letters) {
-    LOG.warn("{}: {} messages cannot be parsed; the table {}_dead_letters gets them, with the reasons",
-        stream, letters.rows(), stream);
-    return sink.submit(new Batch(stream + DeadLetters.STREAM_SUFFIX, List.of(letters), Map.of(), Batch.INCOMPLETE));
+    LOG.warn(
+        "{}: {} messages cannot be parsed; the table {}_dead_letters gets them, with the reasons",
+        stream,
+        letters.rows(),
+        stream);
+    return sink.submit(
+        new Batch(
+            stream + DeadLetters.STREAM_SUFFIX, List.of(letters), Map.of(), Batch.INCOMPLETE));
   }
 
   /** A batch in flight, and the offsets that the table has once it is stored. */
-  record Commit(CompletableFuture<Receipt> receipt, Map<TopicPartition, Long> offsets, long sizeInBytes, long startedAt) {}
+  record Commit(
+      CompletableFuture<Receipt> receipt,
+      Map<TopicPartition, Long> offsets,
+      long sizeInBytes,
+      long startedAt) {}
 }

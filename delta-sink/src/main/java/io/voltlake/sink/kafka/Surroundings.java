@@ -1,10 +1,10 @@
 package io.voltlake.sink.kafka;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.concurrent.Semaphore;
-import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.config.Settings;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 
 /**
  * What all feeds share.

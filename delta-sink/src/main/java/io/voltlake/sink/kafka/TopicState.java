@@ -1,7 +1,6 @@
 package io.voltlake.sink.kafka;
 
 import java.util.List;
-
 import org.apache.kafka.common.Uuid;
 
 /** What Kafka held of a topic when it was asked. */
