@@ -32,7 +32,7 @@ public final class Brokers implements AutoCloseable {
   private final String servers;
 
   public Brokers(Settings settings) {
-    this.admin = new Clients(settings).admin();
+    this.admin = Clients.admin(settings);
     this.servers = settings.get(KafkaSettings.BOOTSTRAP_SERVERS);
   }
 

@@ -38,9 +38,19 @@ final class Clients {
           "key.deserializer", ByteBufferDeserializer.class.getName(),
           "value.deserializer", ByteBufferDeserializer.class.getName());
 
-  private final Map<String, Object> properties = new HashMap<>(DEFAULTS);
+  private Clients() {}
 
-  Clients(Settings settings) {
+  /** Throws a {@link SettingsException} if the clients would refuse these settings. */
+  static void check(Settings settings) {
+    try {
+      ConsumerConfig.configDef().parse(properties(settings));
+    } catch (ConfigException e) {
+      throw new SettingsException("kafka.*: " + e.getMessage());
+    }
+  }
+
+  private static Map<String, Object> properties(Settings settings) {
+    Map<String, Object> properties = new HashMap<>(DEFAULTS);
     properties.putAll(settings.withPrefix(PREFIX));
     KafkaSettings.ALL.forEach(own -> properties.remove(own.key().substring(PREFIX.length())));
     properties.put("bootstrap.servers", settings.get(KafkaSettings.BOOTSTRAP_SERVERS));
@@ -54,20 +64,16 @@ final class Clients {
                     + " cannot be changed: Voltlake reads each message's bytes from the offset in the table. Remove it.");
           }
         });
-    try {
-      ConsumerConfig.configDef().parse(properties);
-    } catch (ConfigException e) {
-      throw new SettingsException("kafka.*: " + e.getMessage());
-    }
+    return properties;
   }
 
-  Admin admin() {
-    return Admin.create(properties);
+  static Admin admin(Settings settings) {
+    return Admin.create(properties(settings));
   }
 
   /** A consumer in no group: the table, not Kafka, says where to read. */
-  KafkaConsumer<ByteBuffer, ByteBuffer> consumer() {
-    return new KafkaConsumer<>(properties);
+  static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(Settings settings) {
+    return new KafkaConsumer<>(properties(settings));
   }
 
   /** A client's failure in words that are safe to log. */

@@ -12,13 +12,17 @@ final class Decoders {
   private SchemaHistory schemas;
 
   Decoders(Settings settings) {
+    this.settings = settings;
+    this.schemas = load(settings);
+  }
+
+  static SchemaHistory load(Settings settings) {
     if (settings.find(TextSettings.SCHEMA_DDL).isEmpty()
         && settings.find(TextSettings.SCHEMA_CHANGES).isEmpty()) {
       throw new SettingsException(
           "schema.ddl is not set. Kafka's messages carry no schema, so set it to the file of VoltDB DDL that creates the streams.");
     }
-    this.settings = settings;
-    this.schemas = SchemaHistory.load(settings);
+    return SchemaHistory.load(settings);
   }
 
   /** Throws a {@link SettingsException} that says why, if a stream cannot be decoded. */
@@ -26,7 +30,7 @@ final class Decoders {
     if (!schemas.declares(stream)) {
       schemas = SchemaHistory.load(settings);
     }
-    var unused = open(stream);
+    open(stream);
   }
 
   MessageDecoder open(String stream) {

@@ -85,16 +85,16 @@ final class Feed {
       surroundings.decoders().check(stream);
       surveyedAt = now;
       start =
-          surroundings.watch(
-              surroundings
-                  .sink()
-                  .progress(stream)
-                  .thenCompose(
-                      progress ->
-                          surroundings
-                              .describe()
-                              .apply(topic)
-                              .thenApply(state -> new Start(progress, state))));
+          surroundings
+              .sink()
+              .progress(stream)
+              .thenCompose(
+                  progress ->
+                      surroundings
+                          .describe()
+                          .apply(topic)
+                          .thenApply(state -> new Start(progress, state)));
+      surroundings.wakeWhenDone(start);
     }
     if (start.isDone()) {
       Start found = start.join();
@@ -144,7 +144,7 @@ final class Feed {
 
   private void send(Reading current, long now) {
     commit = current.commit(surroundings.sink(), now);
-    var unused = surroundings.watch(commit.receipt());
+    surroundings.wakeWhenDone(commit.receipt());
   }
 
   /** Commits what has been read, without waiting for more. Returns whether none is left. */

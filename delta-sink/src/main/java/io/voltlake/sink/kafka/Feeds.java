@@ -137,7 +137,7 @@ public final class Feeds {
 
   /** Waits until a step has something new to do, or for so long. */
   public void await(Duration longest) throws InterruptedException {
-    var unused = surroundings.answers().tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS);
+    surroundings.answers().tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   /** Commits what has been read. It gives up after a few seconds, since Kafka keeps the rows. */

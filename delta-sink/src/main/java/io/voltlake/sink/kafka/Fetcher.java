@@ -30,7 +30,7 @@ final class Fetcher implements AutoCloseable {
   private Map<String, Demand> assigned = Map.of();
 
   Fetcher(Settings settings) {
-    this.consumer = new Clients(settings).consumer();
+    this.consumer = Clients.consumer(settings);
     this.servers = settings.get(KafkaSettings.BOOTSTRAP_SERVERS);
   }
 

@@ -66,8 +66,8 @@ public final class KafkaRoute implements Closeable {
   /** Throws a {@link SettingsException} if the route is on and its settings or DDL are unusable. */
   public static void check(Settings settings) {
     if (isOn(settings)) {
-      var unusedClients = new Clients(settings);
-      var unusedDecoders = new Decoders(settings);
+      Clients.check(settings);
+      Decoders.load(settings);
     }
   }
 

@@ -19,8 +19,8 @@ record Surroundings(
     Decoders decoders,
     Health health,
     Semaphore answers) {
-  <T> CompletableFuture<T> watch(CompletableFuture<T> awaited) {
-    var unused = awaited.whenComplete((value, failure) -> answers.release());
-    return awaited;
+  @SuppressWarnings("FutureReturnValueIgnored") // The feed reads the outcome from the original.
+  void wakeWhenDone(CompletableFuture<?> awaited) {
+    awaited.whenComplete((value, failure) -> answers.release());
   }
 }

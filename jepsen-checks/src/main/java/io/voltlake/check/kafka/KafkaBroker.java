@@ -36,7 +36,7 @@ public final class KafkaBroker implements AutoCloseable {
 
   /** Fetches the broker's jars now, for a caller that is about to leave the network. */
   public static void fetch() {
-    var unused = KafkaProgram.BROKER.jars();
+    KafkaProgram.BROKER.jars();
   }
 
   public static KafkaBroker start(Path directory) {
