@@ -23,9 +23,11 @@ final class Bookmark {
 
   private final Uuid topicId;
   private final long reread;
+  private final boolean stored;
   private final Map<Integer, Long> offsets = new TreeMap<>();
 
-  private Bookmark(Uuid topicId, long reread) {
+  private Bookmark(Uuid topicId, long reread, boolean stored) {
+    this.stored = stored;
     this.topicId = topicId;
     this.reread = reread;
   }
@@ -40,11 +42,11 @@ final class Bookmark {
   static Bookmark resume(String stream, Map<String, Long> progress, TopicState topic, long reread)
       throws Refusal {
     Bookmark stored = parse(progress);
-    if (progress.containsKey(TOPIC_HIGH) && reread <= stored.reread) {
+    if (stored.isStored() && reread <= stored.reread) {
       stored.check(stream, topic);
       return stored;
     }
-    Bookmark oldest = new Bookmark(topic.id(), reread);
+    Bookmark oldest = new Bookmark(topic.id(), reread, false);
     // A table cannot forget a name, and a recreated topic may have fewer partitions.
     stored.offsets.keySet().forEach(partition -> oldest.moveTo(partition, 0));
     for (int partition = 0; partition < topic.partitions().size(); partition++) {
@@ -55,7 +57,8 @@ final class Bookmark {
 
   private static Bookmark parse(Map<String, Long> progress) {
     Uuid id = new Uuid(progress.getOrDefault(TOPIC_HIGH, 0L), progress.getOrDefault(TOPIC_LOW, 0L));
-    Bookmark bookmark = new Bookmark(id, progress.getOrDefault(REREAD, 0L));
+    Bookmark bookmark =
+        new Bookmark(id, progress.getOrDefault(REREAD, 0L), progress.containsKey(TOPIC_HIGH));
     progress.forEach(
         (name, offset) -> {
           if (name.startsWith(OFFSET)) {
@@ -107,6 +110,11 @@ final class Bookmark {
     return Refusal.incompatible(
         "%s. To go on from the oldest message that Kafka still has, set stream.%s.%s=%d."
             .formatted(what, stream, KafkaSettings.REREAD.key(), reread + 1));
+  }
+
+  /** Whether it came from the table, rather than from the start of the topic. */
+  boolean isStored() {
+    return stored;
   }
 
   /** The offset of the next message. A partition that was added since starts at 0. */

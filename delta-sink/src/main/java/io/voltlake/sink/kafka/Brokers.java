@@ -84,6 +84,7 @@ public final class Brokers implements AutoCloseable {
                 partitions.stream().map(found::get).map(ListOffsetsResultInfo::offset).toList());
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The answer carries both outcomes.
   private <T> CompletableFuture<T> ask(String what, KafkaFuture<T> question) {
     CompletableFuture<T> answer = new CompletableFuture<>();
     question.whenComplete(

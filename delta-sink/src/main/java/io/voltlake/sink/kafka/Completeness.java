@@ -23,7 +23,9 @@ final class Completeness {
   private @Nullable TopicState goal;
   private boolean settled;
 
-  Completeness(Duration delay, long now) {
+  /** A topic that has given its table nothing yet has nothing to say until rows come. */
+  Completeness(Duration delay, boolean hasHistory, long now) {
+    this.settled = !hasHistory;
     this.delayMillis = delay.toMillis();
     this.openedAt = now;
   }

@@ -56,7 +56,8 @@ public final class Reading {
     this.bookmark = bookmark;
     this.decoder = decoder;
     this.deadLetters = new DeadLetters(topic.name());
-    this.completeness = new Completeness(settings.get(KafkaSettings.GAP_DELAY), now);
+    this.completeness =
+        new Completeness(settings.get(KafkaSettings.GAP_DELAY), bookmark.isStored(), now);
     this.haltOnError = settings.get(KafkaSettings.ON_ERROR) == OnError.HALT;
     this.maxDelayMillis = settings.get(TextSettings.BATCH_MAX_DELAY).toMillis();
     this.maxSize = settings.get(KafkaSettings.BATCH_MAX_SIZE);
