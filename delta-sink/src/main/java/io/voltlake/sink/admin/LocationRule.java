@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.storage.StorageSettings;
+import io.voltlake.sink.storage.Stores;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +24,7 @@ import java.util.regex.Pattern;
 public final class LocationRule {
   static final Setting<String> ENVIRONMENT = Setting.text("environment", "");
   private static final Setting<String> TABLE_LOCATION = Setting.text("table.location", "");
-  private static final Pattern BUCKET = Pattern.compile("(?i)s3a?://+(.*)");
+  private static final Pattern BUCKET = Pattern.compile("(?is)s3a?:/*(.*)");
   private static final String PREFIX = AdminSettings.ALLOWED_LOCATIONS.prefix();
 
   /** A place that one environment may use, as a path that ends in a slash. */
@@ -48,13 +50,16 @@ public final class LocationRule {
     List<String> problems = new ArrayList<>();
     locations(settings)
         .forEach(
-            (key, location) ->
-                refusal(location, environment, allowed)
-                    .ifPresent(why -> problems.add(key + "=" + location + ": " + why)));
+            (key, location) -> {
+              String shown = key + "=" + Setting.withoutPasswords(location);
+              refusal(location, environment, allowed)
+                  .ifPresent(why -> problems.add(shown + ": " + why));
+            });
     return problems;
   }
 
-  private static Map<String, String> locations(Settings settings) {
+  /** The lake, and each table that has a place of its own, by the key that names it. */
+  public static Map<String, String> locations(Settings settings) {
     Map<String, String> locations = new LinkedHashMap<>();
     settings
         .find(StorageSettings.LAKE_URI)
@@ -88,7 +93,7 @@ public final class LocationRule {
           owner.map(root -> "this belongs to " + root.environment() + "; ").orElse("")
               + "%s may only use %s (%s%s)"
                   .formatted(environment, allowed.get(environment), PREFIX, environment));
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IOException | IllegalArgumentException | SettingsException e) {
       return Optional.of("cannot be compared with " + PREFIX + "*: " + e.getMessage());
     }
   }
@@ -111,14 +116,14 @@ public final class LocationRule {
     if (bucket.matches()) {
       return "s3:/" + Path.of("/" + bucket.group(1)).normalize() + "/";
     }
-    Path given =
-        location.regionMatches(true, 0, "file:", 0, 5)
-            ? Path.of(URI.create(location.replace(" ", "%20")))
-            : Path.of(location).toAbsolutePath();
+    Path given;
+    try (ObjectStore store = Stores.open(location, new Settings(Map.of()))) {
+      given = Path.of(store.uri(""));
+    }
     Path real = requireNonNull(given.getRoot());
     for (Path name : given) {
       real = real.resolve(name);
-      real = Files.exists(real) ? real.toRealPath() : real.normalize();
+      real = Files.exists(real) ? real.toRealPath() : real;
     }
     return real.getParent() == null ? real.toString() : real + "/";
   }

@@ -26,6 +26,8 @@ public final class Monitor implements LakeObserver {
   /** Names come from outside, so streams past this many share one entry. */
   static final int MAX_STREAMS = 1000;
 
+  private static final String KAFKA_ROUTE = "(kafka)";
+
   private final MeterRegistry registry;
   private final Settings settings;
   private final InstantSource clock;
@@ -81,6 +83,27 @@ public final class Monitor implements LakeObserver {
       StreamMeters meters = meters(stream);
       meters.failed(refusal.reason());
       meters.watch().failed(refusal);
+    }
+  }
+
+  /**
+   * Why a source cannot read a stream, or nothing once it can again.
+   *
+   * @param stream a name, or {@code *} for the whole Kafka route
+   */
+  public synchronized void sourceHealth(String stream, Optional<Refusal> fault) {
+    String name = stream.equals("*") ? KAFKA_ROUTE : stream;
+    if (!writer) {
+      return;
+    }
+    StreamMeters meters = meters(name);
+    if (fault.isPresent()) {
+      meters.failed(fault.get().reason());
+      meters.watch().heldUp(fault.get());
+    } else if (name.equals(KAFKA_ROUTE) && streams.remove(name, meters)) {
+      meters.remove();
+    } else {
+      meters.watch().released();
     }
   }
 

@@ -19,6 +19,7 @@ final class StreamWatch {
   private final Duration stuckAfter;
   private @Nullable TableStatus table;
   private @Nullable LastError lastError;
+  private @Nullable LastError heldUp;
   private @Nullable Instant lastAcknowledged;
   private @Nullable Instant waitingSince;
   private @Nullable Duration latency;
@@ -67,6 +68,18 @@ final class StreamWatch {
     startWaiting();
   }
 
+  /** A source cannot read the stream. Commits of what it read before do not end that. */
+  synchronized void heldUp(Refusal refusal) {
+    String message = String.valueOf(refusal.getMessage());
+    lastError = new LastError(clock.instant(), refusal.reason(), message);
+    heldUp =
+        new LastError(heldUp == null ? clock.instant() : heldUp.at(), refusal.reason(), message);
+  }
+
+  synchronized void released() {
+    heldUp = null;
+  }
+
   synchronized void changed(TableStatus status) {
     switch (status.kind()) {
       case DEAD_LETTERS -> deadLetters = status.rows();
@@ -86,7 +99,7 @@ final class StreamWatch {
     if (needsOperator() || waiting().compareTo(stuckAfter) >= 0) {
       return StreamState.STUCK;
     }
-    if (failing) {
+    if (isFailing()) {
       return StreamState.RETRYING;
     }
     return lastAcknowledged != null && clock.instant().isBefore(lastAcknowledged.plus(IDLE_AFTER))
@@ -96,7 +109,8 @@ final class StreamWatch {
 
   /** For how long rows have been offered with no commit. */
   synchronized Duration waiting() {
-    return waitingSince == null ? Duration.ZERO : Duration.between(waitingSince, clock.instant());
+    Instant since = heldUp == null ? waitingSince : heldUp.at();
+    return since == null ? Duration.ZERO : Duration.between(since, clock.instant());
   }
 
   synchronized Optional<TableStatus> table() {
@@ -116,7 +130,7 @@ final class StreamWatch {
   }
 
   synchronized boolean isFailing() {
-    return failing;
+    return failing || heldUp != null;
   }
 
   synchronized long stored() {
@@ -132,7 +146,8 @@ final class StreamWatch {
   }
 
   private boolean needsOperator() {
-    return failing && lastError != null && lastError.reason() == Refusal.Reason.INCOMPATIBLE;
+    LastError current = heldUp == null && failing ? lastError : heldUp;
+    return current != null && current.reason() == Refusal.Reason.INCOMPATIBLE;
   }
 
   private void startWaiting() {

@@ -59,9 +59,7 @@ final class SettingsOptions {
     Settings settings = loaded.settings();
     Logging.apply(settings);
     logsJson = settings.get(AdminSettings.LOG_FORMAT) == AdminSettings.LogFormat.JSON;
-    List<String> problems = new ArrayList<>(loaded.problems());
-    problems.addAll(LocationRule.problems(settings));
-    return new Loaded(settings, problems, loaded.notes(), loaded.rejected());
+    return loaded.and(LocationRule.problems(settings));
   }
 
   boolean logsJson() {

@@ -134,10 +134,13 @@ public record Setting<T>(
           secret || hidden
               ? name + ": " + reason.replace(text, "the value")
               : name + "=" + text + ": " + reason;
-      // A password in a URL is a secret under any key.
-      throw new SettingsException(
-          problem.replaceAll("://[^\\s@]+@", "://...@").replaceAll("\\s*\\R\\s*", " "));
+      throw new SettingsException(withoutPasswords(problem).replaceAll("\\s*\\R\\s*", " "));
     }
+  }
+
+  /** A password in a URL is a secret under any key. */
+  public static String withoutPasswords(String text) {
+    return text.replaceAll("://[^\\s@]+@", "://...@");
   }
 
   private static <T> Setting<T> oneOf(String key, String help, List<T> choices) {

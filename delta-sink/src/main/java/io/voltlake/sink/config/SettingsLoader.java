@@ -12,12 +12,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Merges the sources of settings, and collects every problem instead of stopping at the first. */
 public final class SettingsLoader {
   private static final String ENVIRONMENT = "environment";
   private static final Set<String> NOT_SETTINGS =
       Set.of("VOLTLAKE_CONFIG", "VOLTLAKE_ENV", "VOLTLAKE_HOME");
+
+  private static final Pattern SECRET_OF_A_LIBRARY =
+      Pattern.compile("(?i)(password|secret|credentials?|token|jaas\\.config|\\.key|user\\.info)$");
 
   private final Declarations declarations;
   private final Sources sources;
@@ -156,7 +160,19 @@ public final class SettingsLoader {
           }
         });
     rejected.removeAll(values.keySet());
-    return new Loaded(new Settings(values), List.copyOf(problems), List.copyOf(notes), rejected);
+    Map<String, String> shown = new TreeMap<>();
+    merged.forEach((key, given) -> shown.put(key, show(given)));
+    shown.keySet().removeAll(rejected);
+    return new Loaded(
+        new Settings(values), List.copyOf(problems), List.copyOf(notes), rejected, shown);
+  }
+
+  /** As it was typed, so that a reference shows its name and not its value. */
+  private String show(Assignment given) {
+    boolean secret =
+        declarations.find(given.key()).filter(Setting::secret).isPresent()
+            || SECRET_OF_A_LIBRARY.matcher(given.key()).find();
+    return secret ? "(hidden)" : Setting.withoutPasswords(given.value());
   }
 
   private void report(Assignment assignment, String problem) {

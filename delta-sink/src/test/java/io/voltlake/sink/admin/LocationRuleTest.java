@@ -64,7 +64,10 @@ class LocationRuleTest {
 
     assertThat(problems("lake.uri", qa.toUri() + "new/lake")).isEmpty();
     assertThat(problems("lake.uri", qa + "/link/lake")).hasSize(1);
-    assertThat(problems("lake.uri", qa + "/link/../lake")).hasSize(1);
+    assertThat(problems("lake.uri", qa.toUri() + "%2E%2E/production")).hasSize(1);
+    Files.createSymbolicLink(
+        dir.resolve("production/back"), Files.createDirectory(qa.resolve("a")));
+    assertThat(problems("lake.uri", dir + "/production/back/../lake")).hasSize(1);
   }
 
   private List<String> problems(String key, String value) {

@@ -128,6 +128,20 @@ class MonitorTest {
   }
 
   @Test
+  void aSourcesHaltOutlastsCommitsAndEndsWhenItSaysSo() {
+    monitor.sourceHealth("orders", Optional.of(Refusal.incompatible("the topic was recreated")));
+    monitor.sourceHealth("*", Optional.of(DOWN));
+    commit("orders");
+    now = now.plusSeconds(60);
+    assertThat(monitor.stuckStreams()).containsExactly("(kafka)", "orders");
+
+    monitor.sourceHealth("orders", Optional.empty());
+    monitor.sourceHealth("*", Optional.empty());
+    assertThat(monitor.stuckStreams()).isEmpty();
+    assertThat(registry.scrape()).doesNotContain("(kafka)");
+  }
+
+  @Test
   void aStandbyHasNoStreamsToBePagedAbout() {
     monitor.failed("orders", Refusal.incompatible("id is now BIGINT"));
     monitor.becameStandby(8);

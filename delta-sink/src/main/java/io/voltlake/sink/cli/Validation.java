@@ -1,0 +1,114 @@
+package io.voltlake.sink.cli;
+
+import io.voltlake.sink.admin.LocationRule;
+import io.voltlake.sink.config.Loaded;
+import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.daemon.AllSettings;
+import io.voltlake.sink.kafka.KafkaRoute;
+import io.voltlake.sink.server.ServerSettings;
+import io.voltlake.sink.storage.StorageSettings;
+import io.voltlake.sink.storage.Stores;
+import io.voltlake.sink.text.SchemaHistory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** Every check of the settings, each run whatever the others found. */
+final class Validation {
+  private interface Check {
+    void run() throws IOException;
+  }
+
+  private final Settings settings;
+  private final Set<String> rejected;
+  private final Set<String> problems;
+  private final List<String> passed = new ArrayList<>();
+  private boolean unreachable;
+
+  Validation(Loaded loaded) {
+    settings = withStandInSecrets(loaded);
+    rejected = loaded.rejected();
+    problems = new LinkedHashSet<>(loaded.problems());
+  }
+
+  /** Checks the settings against each other and reads the files that they name. */
+  void checkOffline() {
+    if (!rejected.contains(StorageSettings.LAKE_URI.key())) {
+      attempt(() -> settings.get(StorageSettings.LAKE_URI));
+    }
+    for (String location : LocationRule.locations(settings).values()) {
+      attempt(() -> Stores.open(location, withStandInKeys()).close());
+    }
+    attempt(() -> ServerSettings.check(settings));
+    attempt(() -> SchemaHistory.load(settings));
+    attempt(() -> KafkaRoute.check(settings));
+  }
+
+  /** Tries each store and Kafka. Unsound settings could name anyone's, so they try nothing. */
+  void checkOnline() {
+    if (!problems.isEmpty()) {
+      return;
+    }
+    for (String location : new LinkedHashSet<>(LocationRule.locations(settings).values())) {
+      attempt(
+          () -> {
+            Stores.openForWriting(location, settings).close();
+            passed.add(location + " can be written, and honours put-if-absent");
+          });
+    }
+    if (KafkaRoute.isOn(settings)) {
+      attempt(() -> passed.add("Kafka answers; topics to read: " + KafkaRoute.topics(settings)));
+    }
+  }
+
+  List<String> problems() {
+    return List.copyOf(problems);
+  }
+
+  List<String> passed() {
+    return passed;
+  }
+
+  /** Whether a server failed, as opposed to a setting being wrong. */
+  boolean unreachable() {
+    return unreachable;
+  }
+
+  private void attempt(Check check) {
+    try {
+      check.run();
+    } catch (SettingsException e) {
+      problems.addAll(e.problems());
+    } catch (IOException e) {
+      unreachable = problems.isEmpty() || unreachable;
+      problems.add(Failures.describe(e));
+    }
+  }
+
+  /** Opening a store looks for its keys, which an offline check must neither need nor fetch. */
+  private Settings withStandInKeys() {
+    Map<String, String> values = new HashMap<>(settings.withPrefix(""));
+    values.put(StorageSettings.INSTANCE_ROLE.key(), "false");
+    values.put(StorageSettings.ACCESS_KEY.key(), "unused");
+    values.put(StorageSettings.SECRET_KEY.key(), "unused");
+    return new Settings(values);
+  }
+
+  /** A secret that is declared but out of reach must not look like one that was forgotten. */
+  private static Settings withStandInSecrets(Loaded loaded) {
+    Map<String, String> values = new HashMap<>(loaded.settings().withPrefix(""));
+    for (Setting<?> setting : AllSettings.ALL) {
+      if (setting.secret() && loaded.rejected().contains(setting.key())) {
+        values.put(setting.key(), UUID.randomUUID().toString());
+      }
+    }
+    return new Settings(values);
+  }
+}
