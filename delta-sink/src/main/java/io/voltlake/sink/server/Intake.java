@@ -14,6 +14,7 @@ import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.commit.TableId;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -41,6 +42,11 @@ final class Intake {
 
   /** Returns after acknowledging the rows. The caller sends a {@link RefusedException} on. */
   void take(Link link, Offer offer) throws IOException, InterruptedException {
+    if (TableId.of(offer.stream()).kind() != TableId.Kind.STREAM) {
+      throw new RefusedException(
+          Reason.INCOMPATIBLE,
+          offer.stream() + " names a table that Voltlake keeps beside a stream's own; rename the stream");
+    }
     Receipt receipt =
         await(submit(link, offer), link, () -> false, offer.stream() + ": the commit");
     new Acknowledgement(receipt.version(), receipt.stored(), receipt.repeats()).sendTo(link);

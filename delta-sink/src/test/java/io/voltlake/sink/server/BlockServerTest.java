@@ -205,6 +205,14 @@ class BlockServerTest {
   }
 
   @Test
+  void aConnectorCannotWriteToASideTable() throws Exception {
+    start("");
+
+    assertThatThrownBy(() -> answer(offer("S$RETRACTED", 1)).expect(FrameType.PROCEED))
+        .hasMessageContaining("rename the stream");
+  }
+
+  @Test
   void aPortInUseIsNamed() throws Exception {
     start("");
     String listen = "listen=127.0.0.1:" + server.address().getPort();
