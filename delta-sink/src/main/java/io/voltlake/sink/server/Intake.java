@@ -45,7 +45,8 @@ final class Intake {
     if (TableId.of(offer.stream()).kind() != TableId.Kind.STREAM) {
       throw new RefusedException(
           Reason.INCOMPATIBLE,
-          offer.stream() + " names a table that Voltlake keeps beside a stream's own; rename the stream");
+          offer.stream()
+              + " names a table that Voltlake keeps beside a stream's own; rename the stream");
     }
     Receipt receipt =
         await(submit(link, offer), link, () -> false, offer.stream() + ": the commit");

@@ -1,26 +1,27 @@
 package io.voltlake.deploy.direct;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import io.voltlake.connector.row.Block;
-import io.voltlake.check.cluster.Child;
-import io.voltlake.connector.row.ColumnType;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.voltlake.check.table.DeltaTable;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.voltlake.check.cluster.Ports;
-import io.voltlake.connector.wire.RefusedException;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.cluster.Ports;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.wire.RefusedException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /**
- * A real full or read-only disk: small file systems in a mount namespace that only the daemon is in.
- * One holds the lake, and one inside it the table {@code apart}.
+ * A real full or read-only disk: small file systems in a mount namespace that only the daemon is
+ * in. One holds the lake, and one inside it the table {@code apart}.
  */
 class BadDiskIT {
   private static final String MOUNT_AND_RUN =
@@ -38,8 +39,25 @@ class BadDiskIT {
     ProcessBuilder run =
         Installation.command(
             "voltlake",
-            List.of("run", "--set", "lake.uri=" + lake, "--set", "listen=" + address, "--set", "admin.listen=127.0.0.1:" + Ports.free()));
-    run.command().addAll(0, List.of("unshare", "--map-root-user", "--mount", "sh", "-ec", MOUNT_AND_RUN, lake.toString()));
+            List.of(
+                "run",
+                "--set",
+                "lake.uri=" + lake,
+                "--set",
+                "listen=" + address,
+                "--set",
+                "admin.listen=127.0.0.1:" + Ports.free()));
+    run.command()
+        .addAll(
+            0,
+            List.of(
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-ec",
+                MOUNT_AND_RUN,
+                lake.toString()));
     daemon = Child.start("the daemon", directory.resolve("daemon.log"), run);
     daemon.awaitLine("Listening for connectors", Pipeline.PATIENCE);
   }
@@ -52,7 +70,10 @@ class BadDiskIT {
   /** How to break the disk at {@code $0} and mend it, and the system's words for the fault. */
   enum Trouble {
     FULL("! cat /dev/zero > \"$0/filler\"", "rm \"$0/filler\"", "No space left on device"),
-    READ_ONLY("mount -o remount,bind,ro \"$0\"", "mount -o remount,bind,rw \"$0\"", "Read-only file system");
+    READ_ONLY(
+        "mount -o remount,bind,ro \"$0\"",
+        "mount -o remount,bind,rw \"$0\"",
+        "Read-only file system");
 
     private final String cause;
     private final String cure;
@@ -66,8 +87,14 @@ class BadDiskIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"FULL, apart, apart, 0", "READ_ONLY, apart, apart, 1", "FULL, ., full, 0", "READ_ONLY, ., locked, 0"})
-  void nothingIsAcknowledgedUntilTheDiskIsMendedAndNothingIsLost(Trouble trouble, String disk, String stream, int partition) throws IOException {
+  @CsvSource({
+    "FULL, apart, apart, 0",
+    "READ_ONLY, apart, apart, 1",
+    "FULL, ., full, 0",
+    "READ_ONLY, ., locked, 0"
+  })
+  void nothingIsAcknowledgedUntilTheDiskIsMendedAndNothingIsLost(
+      Trouble trouble, String disk, String stream, int partition) throws IOException {
     Block before = Rows.of(partition, 1, 10, ColumnType.VARBINARY, 8);
     Block during = Rows.of(partition, 11, 20, ColumnType.VARBINARY, 16 << 10);
     Rows.deliver(address, stream, before);
@@ -95,10 +122,22 @@ class BadDiskIT {
   /** Retries, because a disk cannot be made read-only while the daemon has a file open to write. */
   private static void besideTheDaemon(String script, Path disk) {
     List<String> command =
-        List.of("nsenter", "--target", "" + daemon.pid(), "--user", "--mount", "--preserve-credentials", "sh", "-c", script, disk.toString());
-    Pipeline.eventually().untilAsserted(() -> {
-      Child child = Child.start("nsenter", directory.resolve("nsenter.log"), command);
-      assertThat(child.awaitExit(Pipeline.PATIENCE)).as(child::output).isZero();
-    });
+        List.of(
+            "nsenter",
+            "--target",
+            "" + daemon.pid(),
+            "--user",
+            "--mount",
+            "--preserve-credentials",
+            "sh",
+            "-c",
+            script,
+            disk.toString());
+    Pipeline.eventually()
+        .untilAsserted(
+            () -> {
+              Child child = Child.start("nsenter", directory.resolve("nsenter.log"), command);
+              assertThat(child.awaitExit(Pipeline.PATIENCE)).as(child::output).isZero();
+            });
   }
 }

@@ -1,44 +1,46 @@
 package io.voltlake.deploy.direct;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import io.voltlake.connector.row.Block;
-import java.util.concurrent.Callable;
-import io.voltlake.connector.row.ColumnType;
-import io.voltlake.connector.wire.Credentials;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import io.voltlake.connector.wire.FrameType;
-import java.util.concurrent.Future;
-import io.voltlake.connector.wire.Handshake;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.voltlake.connector.wire.Link;
-import java.util.List;
-import io.voltlake.connector.wire.Offer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.voltlake.connector.wire.SinkAddress;
-import io.voltlake.connector.wire.SinkConnection;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.wire.Credentials;
+import io.voltlake.connector.wire.FrameType;
+import io.voltlake.connector.wire.Handshake;
+import io.voltlake.connector.wire.Link;
+import io.voltlake.connector.wire.Offer;
 import io.voltlake.connector.wire.RefusedException.Reason;
+import io.voltlake.connector.wire.SinkAddress;
+import io.voltlake.connector.wire.SinkConnection;
+import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each kind of bad input gets a clear error and no acknowledgement, while another stream goes on. */
+/**
+ * Each kind of bad input gets a clear error and no acknowledgement, while another stream goes on.
+ */
 class BadInputIT {
   @TempDir static Path directory;
   private static Path lake;
@@ -49,7 +51,8 @@ class BadInputIT {
   @BeforeAll
   static void start() throws IOException {
     lake = directory.resolve("lake");
-    daemon = Pipeline.daemonIn(directory, "daemon").set("writer.lease", "60s").start().awaitWriter();
+    daemon =
+        Pipeline.daemonIn(directory, "daemon").set("writer.lease", "60s").start().awaitWriter();
     bystander = SinkConnection.open(daemon.address(), Credentials.open("voltdb"));
   }
 
@@ -97,7 +100,10 @@ class BadInputIT {
 
   @Test
   void anOversizedBlockIsRefusedBeforeItIsSent() {
-    assertThatThrownBy(() -> Rows.send(daemon.address(), "huge", Rows.of(0, 1, 9, ColumnType.VARBINARY, 1 << 20)))
+    assertThatThrownBy(
+            () ->
+                Rows.send(
+                    daemon.address(), "huge", Rows.of(0, 1, 9, ColumnType.VARBINARY, 1 << 20)))
         .hasMessageContaining("for huge is over the limit of 8388608");
     assertThat(lake.resolve("huge")).doesNotExist();
   }
@@ -108,7 +114,8 @@ class BadInputIT {
       try (Socket socket = socket()) {
         socket.getOutputStream().write('G');
 
-        assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).contains("not a Voltlake connector");
+        assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+            .contains("not a Voltlake connector");
       }
     }
     assertThat(daemon.process().output()).containsOnlyOnce("not a Voltlake connector");
@@ -128,7 +135,8 @@ class BadInputIT {
   void anIncompatibleColumnTypeIsNamedAndChangesNothing() throws IOException {
     Rows.send(daemon.address(), "typed", Rows.of(1, 2));
 
-    assertIncompatible("typed", Rows.of(0, 3, 4, ColumnType.FLOAT, 0), "note", "VARBINARY", "FLOAT");
+    assertIncompatible(
+        "typed", Rows.of(0, 3, 4, ColumnType.FLOAT, 0), "note", "VARBINARY", "FLOAT");
 
     assertThat(ids("typed")).containsExactly(1L, 2L);
     assertThat(Rows.send(daemon.address(), "typed", Rows.of(3, 4)).stored()).isEqualTo(2);
@@ -142,7 +150,8 @@ class BadInputIT {
           spark | {}                                                                                      | spark
           other | {"voltlake.format":"1","voltlake.source":"staging","voltlake.stream":"other","voltlake.kind":"stream"} | staging
           """)
-  void someoneElsesTableIsLeftAlone(String table, String properties, String named) throws IOException {
+  void someoneElsesTableIsLeftAlone(String table, String properties, String named)
+      throws IOException {
     Path log = Files.createDirectories(lake.resolve(table).resolve("_delta_log"));
     Files.writeString(
         log.resolve("00000000000000000000.json"),
@@ -151,7 +160,8 @@ class BadInputIT {
         {"metaData":{"id":"1","format":{"provider":"parquet","options":{}},"partitionColumns":[],\
         "schemaString":"{\\"type\\":\\"struct\\",\\"fields\\":[{\\"name\\":\\"id\\",\\"type\\":\\"long\\",\
         \\"nullable\\":true,\\"metadata\\":{}}]}","configuration":%s}}
-        """.formatted(properties));
+        """
+            .formatted(properties));
 
     assertIncompatible(table, Rows.of(1, 2), named);
 
@@ -170,14 +180,27 @@ class BadInputIT {
   @Test
   void fiftyBusyStreamsFitTheDefaultHeap() throws Exception {
     int streams = 50;
-    List<Block> blocks = IntStream.range(0, 4).mapToObj(partition -> Rows.of(partition, 1, 10_000, ColumnType.VARBINARY, 150)).toList();
+    List<Block> blocks =
+        IntStream.range(0, 4)
+            .mapToObj(partition -> Rows.of(partition, 1, 10_000, ColumnType.VARBINARY, 150))
+            .toList();
     List<Callable<Boolean>> partitions = new ArrayList<>();
     for (int stream = 0; stream < streams; stream++) {
       String name = "busy" + stream;
-      blocks.forEach(block -> partitions.add(Executors.callable(() -> Rows.deliver(daemon.address(), name, block), true)));
+      blocks.forEach(
+          block ->
+              partitions.add(
+                  Executors.callable(() -> Rows.deliver(daemon.address(), name, block), true)));
     }
-    assertThat(streams * blocks.stream().mapToLong(Block::sizeInBytes).sum()).isGreaterThan(384L << 20);
-    assertThat(ProcessHandle.of(daemon.process().pid()).orElseThrow().info().commandLine().orElseThrow()).contains("-Xmx256m");
+    assertThat(streams * blocks.stream().mapToLong(Block::sizeInBytes).sum())
+        .isGreaterThan(384L << 20);
+    assertThat(
+            ProcessHandle.of(daemon.process().pid())
+                .orElseThrow()
+                .info()
+                .commandLine()
+                .orElseThrow())
+        .contains("-Xmx256m");
 
     ExecutorService connectors = Executors.newCachedThreadPool();
     for (Future<Boolean> partition : connectors.invokeAll(partitions)) {

@@ -1,16 +1,17 @@
 package io.voltlake.deploy.direct;
 
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.ExecutionException;
-import java.util.Locale;
 import io.voltlake.check.cluster.VoltCluster;
-
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.voltdb.client.Client;
 import org.voltdb.client.ClientConfig;
 
-/** Inserts the ids 1, 2, 3 and so on into a stream, each confirmed before the next, until stopped. */
+/**
+ * Inserts the ids 1, 2, 3 and so on into a stream, each confirmed before the next, until stopped.
+ */
 final class Load {
   private final AtomicBoolean stopped = new AtomicBoolean();
   private final FutureTask<Integer> confirmed;

@@ -1,26 +1,26 @@
 package io.voltlake.deploy.direct;
 
-import java.io.File;
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import java.time.Duration;
-import io.voltlake.check.cluster.ExportTarget;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.voltlake.check.cluster.VoltCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.table.DeltaTable;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A real VoltDB, with a token and mutual TLS, whose daemons and own process come and go. */
 class OutagesIT {
@@ -42,7 +42,8 @@ class OutagesIT {
     for (DaemonProcess each : List.of(daemon, standby)) {
       each.set("token.file", token).set(certificates.settings("daemon", "connector"));
     }
-    ExportTarget target = ExportTarget.lake(standby.address() + "," + daemon.address()).with("token.file", token);
+    ExportTarget target =
+        ExportTarget.lake(standby.address() + "," + daemon.address()).with("token.file", token);
     for (Map.Entry<String, String> tls : certificates.settings("connector", "daemon").entrySet()) {
       target = target.with(tls.getKey(), tls.getValue());
     }
@@ -100,8 +101,12 @@ class OutagesIT {
     DeltaTable table = DeltaTable.open(pipeline.lake().resolve("stopped"));
     assertThat(table.files()).hasSize(count("stopped", ".parquet"));
     volt.call("@Quiesce");
-    Pipeline.eventually().untilAsserted(() ->
-        assertThat(pipeline.pending("stopped")).as("all that was committed was acknowledged").isEqualTo(last - table.count()));
+    Pipeline.eventually()
+        .untilAsserted(
+            () ->
+                assertThat(pipeline.pending("stopped"))
+                    .as("all that was committed was acknowledged")
+                    .isEqualTo(last - table.count()));
     daemon.launch();
     assertThat(pipeline.ids("stopped", last)).isEqualTo(Rows.range(1, last));
   }
@@ -128,7 +133,8 @@ class OutagesIT {
   }
 
   @Test
-  void recoveryFromASnapshotKeepsRowsThatReuseSequenceNumbersAndRecordsTheRewind() throws IOException {
+  void recoveryFromASnapshotKeepsRowsThatReuseSequenceNumbersAndRecordsTheRewind()
+      throws IOException {
     pipeline.createStream("recovered", "");
     pipeline.insert("recovered", 1, 20);
     volt.snapshot();
@@ -139,9 +145,13 @@ class OutagesIT {
     pipeline.insert("recovered", 41, 60);
 
     assertThat(pipeline.ids("recovered", 60)).isEqualTo(Rows.range(1, 60));
-    assertThat(pipeline.rows("recovered", 60).stream()
-            .map(row -> List.of(row.get("volt_partition_id"), row.get("volt_export_sequence_number")))
-            .distinct())
+    assertThat(
+            pipeline.rows("recovered", 60).stream()
+                .map(
+                    row ->
+                        List.of(
+                            row.get("volt_partition_id"), row.get("volt_export_sequence_number")))
+                .distinct())
         .hasSizeLessThan(60);
     assertThat(sum(pipeline.status("recovered").required("rewinds"))).isEqualTo(20);
   }
@@ -154,7 +164,10 @@ class OutagesIT {
     daemon.process().terminate();
 
     Path elsewhere = directory.resolve("elsewhere");
-    standby.set("lake.uri", elsewhere.toString()).launch().set("lake.uri", pipeline.lake().toString());
+    standby
+        .set("lake.uri", elsewhere.toString())
+        .launch()
+        .set("lake.uri", pipeline.lake().toString());
     pipeline.insert("holed", 21, 27);
     new Pipeline(elsewhere, standby, volt).rows("holed", 7);
     standby.kill();
@@ -166,20 +179,28 @@ class OutagesIT {
   }
 
   @Test
-  void withNoDaemonVoltDbCarriesOnSaysSoOnceAndShutsDown() throws IOException, InterruptedException {
+  void withNoDaemonVoltDbCarriesOnSaysSoOnceAndShutsDown()
+      throws IOException, InterruptedException {
     pipeline.createStream("waiting", "");
     daemon.kill();
 
     pipeline.insert("waiting", 1, 20);
     volt.node(0).process().awaitLine("WAITING" + WAITS, Pipeline.PATIENCE);
-    await().during(Duration.ofSeconds(3)).atMost(Pipeline.PATIENCE)
-        .until(() -> volt.output().lines().filter(line -> line.contains("WAITING" + WAITS)).count() == 1);
+    await()
+        .during(Duration.ofSeconds(3))
+        .atMost(Pipeline.PATIENCE)
+        .until(
+            () ->
+                volt.output().lines().filter(line -> line.contains("WAITING" + WAITS)).count()
+                    == 1);
     assertThat(volt.output()).contains(daemon.address() + ": Connection refused");
     volt.ddl("CREATE TABLE meanwhile (id BIGINT)");
     pipeline.insert("waiting", 21, 40);
     daemon.launch();
     assertThat(pipeline.ids("waiting", 40)).isEqualTo(Rows.range(1, 40));
-    assertThat(volt.output()).contains("WAITING flows again").doesNotContain("shared-secret", Certificates.PASSWORD);
+    assertThat(volt.output())
+        .contains("WAITING flows again")
+        .doesNotContain("shared-secret", Certificates.PASSWORD);
 
     daemon.process().pause();
     pipeline.insert("waiting", 41, 60);
@@ -194,10 +215,15 @@ class OutagesIT {
     return findings.findValues("rows").stream().mapToLong(JsonNode::asLong).sum();
   }
 
-  /** Returns just after a new file appears: a data file before its commit, or a log entry before its answer. */
+  /**
+   * Returns just after a new file appears: a data file before its commit, or a log entry before its
+   * answer.
+   */
   private static void awaitFiles(String stream, String suffix) {
     int before = count(stream, suffix);
-    Pipeline.eventually().pollInterval(Duration.ofMillis(2)).until(() -> count(stream, suffix) > before + 2);
+    Pipeline.eventually()
+        .pollInterval(Duration.ofMillis(2))
+        .until(() -> count(stream, suffix) > before + 2);
   }
 
   private static int count(String stream, String suffix) {
@@ -210,6 +236,9 @@ class OutagesIT {
     if (children != null) {
       return Arrays.stream(children).mapToInt(child -> count(child, suffix)).sum();
     }
-    return file.getName().endsWith(suffix) && !file.getParent().endsWith("_delta_log") == suffix.equals(".parquet") ? 1 : 0;
+    return file.getName().endsWith(suffix)
+            && !file.getParent().endsWith("_delta_log") == suffix.equals(".parquet")
+        ? 1
+        : 0;
   }
 }

@@ -1,24 +1,24 @@
 package io.voltlake.deploy.direct;
 
-import org.voltdb.VoltTable;
-import io.voltlake.check.cluster.Child;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import java.time.Duration;
-import io.voltlake.check.cluster.ExportTarget;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import io.voltlake.check.cluster.VoltCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.awaitility.core.ConditionFactory;
+import org.voltdb.VoltTable;
 
 /** A real VoltDB that exports to a daemon, and the lake that results. */
 record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements AutoCloseable {
@@ -37,12 +37,17 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
   static Pipeline start(Path directory, DaemonProcess daemon, ExportTarget target) {
     daemon.launch();
     VoltCluster volt =
-        VoltCluster.in(directory.resolve("volt")).flushInterval(Duration.ofMillis(100)).export(target).start();
+        VoltCluster.in(directory.resolve("volt"))
+            .flushInterval(Duration.ofMillis(100))
+            .export(target)
+            .start();
     return new Pipeline(directory.resolve("lake"), daemon.awaitWriter(), volt);
   }
 
   void createStream(String name, String columns) {
-    volt.ddl("CREATE STREAM %s PARTITION ON COLUMN id EXPORT TO TARGET lake (id BIGINT NOT NULL%s)".formatted(name, columns));
+    volt.ddl(
+        "CREATE STREAM %s PARTITION ON COLUMN id EXPORT TO TARGET lake (id BIGINT NOT NULL%s)"
+            .formatted(name, columns));
   }
 
   /** Inserts the ids {@code first} to {@code last} into a stream with no other column. */
@@ -54,7 +59,9 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
 
   /** Waits for the table to have so many rows and for VoltDB to have no more for it. */
   List<Map<String, Object>> rows(String stream, int count) {
-    eventually().until(() -> DeltaTable.rowsOf(lake.resolve(stream)).size() >= count && pending(stream) == 0);
+    eventually()
+        .until(
+            () -> DeltaTable.rowsOf(lake.resolve(stream)).size() >= count && pending(stream) == 0);
     List<Map<String, Object>> rows = DeltaTable.rowsOf(lake.resolve(stream));
     assertThat(rows.size()).as("rows of " + stream).isEqualTo(count);
     return rows;
@@ -69,7 +76,10 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
     VoltTable sources = volt.call("@Statistics", "EXPORT", 0)[0];
     long pending = 0;
     while (sources.advanceRow()) {
-      pending += sources.getString("SOURCE").equalsIgnoreCase(stream) ? sources.getLong("TUPLE_PENDING") : 0;
+      pending +=
+          sources.getString("SOURCE").equalsIgnoreCase(stream)
+              ? sources.getLong("TUPLE_PENDING")
+              : 0;
     }
     return pending;
   }
@@ -77,12 +87,16 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
   /** What {@code voltlake status} finds in the lake itself for a stream. */
   JsonNode status(String stream) throws IOException {
     Path answer = lake.resolveSibling("status.json");
-    ProcessBuilder command = Installation.command("voltlake", List.of("status", "--json", "--set", "lake.uri=" + lake));
-    Child.start("status", lake.resolveSibling("status.log"), command.redirectOutput(answer.toFile())).awaitExit(PATIENCE);
-    return new ObjectMapper().readTree(answer.toFile()).findParents("stream").stream()
-        .filter(table -> table.path("stream").asText().equals(stream))
-        .findFirst()
-        .orElseThrow();
+    ProcessBuilder command =
+        Installation.command("voltlake", List.of("status", "--json", "--set", "lake.uri=" + lake));
+    Child.start(
+            "status", lake.resolveSibling("status.log"), command.redirectOutput(answer.toFile()))
+        .awaitExit(PATIENCE);
+    return new ObjectMapper()
+        .readTree(answer.toFile()).findParents("stream").stream()
+            .filter(table -> table.path("stream").asText().equals(stream))
+            .findFirst()
+            .orElseThrow();
   }
 
   /** Removes all streams and tables, since this edition lets only two of them export. */

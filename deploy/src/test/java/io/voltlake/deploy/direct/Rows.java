@@ -1,17 +1,17 @@
 package io.voltlake.deploy.direct;
 
-import io.voltlake.connector.wire.Acknowledgement;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.connector.wire.Acknowledgement;
 import io.voltlake.connector.wire.Credentials;
+import io.voltlake.connector.wire.SinkConnection;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.LongStream;
-import io.voltlake.connector.row.Schema;
-import io.voltlake.connector.wire.SinkConnection;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** Blocks as a connector makes them, and their delivery without VoltDB. */
 final class Rows {
@@ -31,7 +31,9 @@ final class Rows {
   /** As {@link #of(long, long)}, with a column {@code note} that does not compress. */
   static Block of(int partition, long first, long last, ColumnType noteType, int noteBytes) {
     BlockBuilder block =
-        new BlockBuilder(Schema.ofStream(List.of(new Column("id", ColumnType.BIGINT), new Column("note", noteType))));
+        new BlockBuilder(
+            Schema.ofStream(
+                List.of(new Column("id", ColumnType.BIGINT), new Column("note", noteType))));
     SplittableRandom random = new SplittableRandom(first);
     byte[] note = new byte[noteBytes];
     for (long id = first; id <= last; id++) {
@@ -58,6 +60,8 @@ final class Rows {
 
   /** Sends until acknowledged, as a connector does. */
   static void deliver(String address, String stream, Block block) {
-    Pipeline.eventually().ignoreExceptionsInstanceOf(IOException.class).until(() -> send(address, stream, block) != null);
+    Pipeline.eventually()
+        .ignoreExceptionsInstanceOf(IOException.class)
+        .until(() -> send(address, stream, block) != null);
   }
 }
