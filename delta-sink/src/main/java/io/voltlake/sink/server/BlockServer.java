@@ -87,11 +87,11 @@ public final class BlockServer implements Closeable {
     while (!listener.isClosed()) {
       try {
         begin(listener.accept());
-      } catch (IOException e) {
+      } catch (IOException | OutOfMemoryError e) {
         if (!listener.isClosed() && shared.connectorLog().admits("accept")) {
           LOG.warn("Cannot accept a connection: {}", e.getMessage());
         }
-        LockSupport.parkNanos(ACCEPT_PAUSE.toNanos()); // Most likely out of file descriptors.
+        LockSupport.parkNanos(ACCEPT_PAUSE.toNanos()); // Most likely out of descriptors or threads.
       }
     }
   }

@@ -4,20 +4,23 @@ import io.voltlake.connector.wire.Link;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
  * Bounds the open connections. Room is made by closing the one that has done nothing for longest,
- * and a stranger can only ever displace another stranger.
+ * and only among equals: a silent peer never displaces one in its handshake, nor that a connector.
  */
 final class Connections {
   static final int MAX_STRANGERS = 256;
 
   private final int maxAdmitted;
-  private final Set<Link> strangers = new LinkedHashSet<>();
+  private final Set<Link> silent = new LinkedHashSet<>();
+  private final Set<Link> greeting = new LinkedHashSet<>();
   private final Set<Link> idle = new LinkedHashSet<>();
   private final Set<Link> busy = new HashSet<>();
+  private final List<Set<Link>> all = List.of(silent, greeting, idle, busy);
   private boolean closing;
 
   Connections(int maxAdmitted) {
@@ -27,17 +30,21 @@ final class Connections {
   synchronized void arrived(Link link) {
     if (closing) {
       link.close();
-      return;
+    } else {
+      addStranger(silent, link);
     }
-    if (strangers.size() == MAX_STRANGERS) {
-      closeOldest(strangers);
+  }
+
+  /** The peer has sent its first byte. */
+  synchronized void spoke(Link link) {
+    if (silent.remove(link)) {
+      addStranger(greeting, link);
     }
-    strangers.add(link);
   }
 
   /** Moves an authenticated peer in among the idle; false if every place is taken by a busy one. */
   synchronized boolean admit(Link link) {
-    if (busy.size() >= maxAdmitted || !strangers.remove(link)) {
+    if (busy.size() >= maxAdmitted || !greeting.remove(link)) {
       return false;
     }
     if (idle.size() + busy.size() >= maxAdmitted) {
@@ -58,14 +65,12 @@ final class Connections {
 
   /** Whether the link is still counted, as opposed to closed from here. */
   synchronized boolean holds(Link link) {
-    return strangers.contains(link) || busy.contains(link) || idle.contains(link);
+    return all.stream().anyMatch(links -> links.contains(link));
   }
 
   synchronized void ended(Link link) {
     link.close();
-    strangers.remove(link);
-    idle.remove(link);
-    busy.remove(link);
+    all.forEach(links -> links.remove(link));
     notifyAll();
   }
 
@@ -76,7 +81,8 @@ final class Connections {
   /** Closes every connection, giving the busy ones some time to finish their frame. */
   synchronized void close(Duration grace) throws InterruptedException {
     closing = true;
-    closeAll(strangers);
+    closeAll(silent);
+    closeAll(greeting);
     closeAll(idle);
     long end = System.nanoTime() + grace.toNanos();
     try {
@@ -86,6 +92,13 @@ final class Connections {
     } finally {
       closeAll(busy);
     }
+  }
+
+  private static void addStranger(Set<Link> strangers, Link link) {
+    if (strangers.size() == MAX_STRANGERS) {
+      closeOldest(strangers);
+    }
+    strangers.add(link);
   }
 
   private static void closeOldest(Set<Link> links) {

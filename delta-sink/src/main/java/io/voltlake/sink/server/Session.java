@@ -39,7 +39,9 @@ final class Session implements Runnable {
   @Override
   public void run() {
     try {
-      if (Handshake.asDaemon(link, server.credentials())) {
+      if (link.peekInTime() >= 0) { // A port check hangs up without a word, and is no error.
+        server.connections().spoke(link);
+        Handshake.asDaemon(link, server.credentials());
         serve();
       }
     } catch (RefusedException e) {
@@ -92,7 +94,9 @@ final class Session implements Runnable {
 
   private void report(String kind, IOException failure) {
     LogThrottle throttle = admitted ? server.connectorLog() : server.strangerLog();
-    if (throttle.admits(kind + " " + subject + " " + peer)) {
+    // The sink's messages name files, which always differ; a stranger's differ only in numbers.
+    String cause = admitted ? kind : String.valueOf(failure.getMessage()).replaceAll("[-0-9]", "");
+    if (throttle.admits(cause + " " + subject + " " + peer)) {
       LOG.warn("Did not accept {} from {}: {}", subject, peer, failure.getMessage());
     }
   }

@@ -167,12 +167,19 @@ class BlockServerTest {
     Link known = sendRows("s", 1);
     commits.take().complete(STORED);
     answer(known).expect(FrameType.COMMITTED);
+    Socket greeting = socket();
+    greeting.getOutputStream().write("VOLTLAKE\1".getBytes(UTF_8));
+    greeting.getInputStream().readNBytes(9);
+    Link inHandshake = new Link(greeting, PATIENCE);
+    inHandshake.receive().expect(FrameType.CHALLENGE);
     Socket oldest = socket();
     for (int stranger = 0; stranger < Connections.MAX_STRANGERS; stranger++) {
       socket();
     }
 
     assertThat(oldest.getInputStream().read()).isEqualTo(-1);
+    inHandshake.send(FrameType.WORKING);
+    assertThat(inHandshake.receive().type()).as("still answered").isEqualTo(FrameType.REFUSED);
     new Offer("s", 1).sendTo(known);
     assertThat(answer(known).type()).isEqualTo(FrameType.PROCEED);
     assertThat(answer(offer("s", 1)).type()).isEqualTo(FrameType.PROCEED);

@@ -76,7 +76,7 @@ class ExportKindsIT {
 
     for (Map<String, Object> row : pipeline.rows("kinds", sent.size())) {
       Object[] expected = sent.get(((Long) row.get("id")).intValue());
-      assertThat(KINDS.stream().map(row::get).toArray()).isDeepEqualTo(expected);
+      assertThat(KINDS.stream().map(row::get).toArray()).containsExactly(expected);
       Instant exported = (Instant) row.get("volt_export_timestamp");
       assertThat(exported).isBetween(Instant.now().minus(Duration.ofHours(1)), Instant.now());
       assertThat(row)

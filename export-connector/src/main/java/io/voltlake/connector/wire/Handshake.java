@@ -64,18 +64,11 @@ public final class Handshake {
     }
   }
 
-  /**
-   * Admits a connector, or throws. The caller sends a {@link RefusedException} to the peer.
-   *
-   * @return false if the peer hung up without a word, as a port check does
-   */
-  public static boolean asDaemon(Link link, Credentials own) throws IOException {
-    int first = link.peekInTime();
-    if (first < 0) {
-      return false;
-    }
+  /** Admits a connector, or throws. The caller sends a {@link RefusedException} to the peer. */
+  public static void asDaemon(Link link, Credentials own) throws IOException {
+
     Tls tls = own.tls();
-    boolean secured = first == TLS_HANDSHAKE_RECORD;
+    boolean secured = link.peekInTime() == TLS_HANDSHAKE_RECORD;
     if (secured && tls == null) {
       throw new ProtocolException("it speaks TLS, but the daemon has no tls.keystore");
     } else if (secured && tls != null) {
@@ -90,7 +83,6 @@ public final class Handshake {
           "the daemon requires TLS; set tls.truststore or tls.enabled on the connector");
     }
     authenticate(link, own);
-    return true;
   }
 
   private static void authenticate(Link link, Credentials own) throws IOException {

@@ -69,7 +69,7 @@ public final class Link implements Closeable {
     return peeked;
   }
 
-  int peekInTime() throws IOException {
+  public int peekInTime() throws IOException {
     inTime(this::peek);
     return peeked;
   }

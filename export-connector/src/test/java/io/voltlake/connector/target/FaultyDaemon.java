@@ -60,7 +60,8 @@ final class FaultyDaemon implements Closeable {
       if (fault == Fault.FROZEN) {
         attempts.incrementAndGet();
         socket.getInputStream().readAllBytes();
-      } else if (Handshake.asDaemon(link, Credentials.open("voltdb"))) {
+      } else {
+        Handshake.asDaemon(link, Credentials.open("voltdb"));
         while (take(link)) {}
       }
     }

@@ -56,11 +56,6 @@ class HandshakeTest {
         .hasMessage("it is not a Voltlake daemon; check the port");
   }
 
-  @Test
-  void aPortCheckIsNoError() throws IOException {
-    assertThat(Handshake.asDaemon(new MemorySocket().link(), OWN)).isFalse();
-  }
-
   private static byte[] falseDaemon() throws IOException {
     MemorySocket script = new MemorySocket();
     Link link = script.link();
