@@ -204,8 +204,12 @@ class FeedsTest {
             .allMatch(message -> message.isStored(rig.sink));
       }
       rig.runSeconds(100);
-      assertThat(sent)
-          .allMatch(message -> message.isPassed(rig.sink) && message.isStored(rig.sink));
+      assertThat(sent).allMatch(message -> message.isStored(rig.sink));
+
+      // This sink fences no one, so a crashed run's last commit may have moved the offsets back.
+      rig.restart();
+      rig.runSeconds(100);
+      assertThat(sent).allMatch(message -> message.isPassed(rig.sink));
     }
   }
 
