@@ -86,12 +86,12 @@ public final class ConnectWorker implements AutoCloseable {
     return send(request(path).GET());
   }
 
-  /** Creates a connector, or changes it. */
-  public Reply configure(String connector, Map<String, String> configuration) {
+  /** Sends a JSON object, such as a connector's configuration. */
+  public Reply put(String path, Map<String, String> body) {
     return send(
-        request("/connectors/" + connector + "/config")
+        request(path)
             .header("Content-Type", "application/json")
-            .PUT(BodyPublishers.ofString(JSON.valueToTree(configuration).toString())));
+            .PUT(BodyPublishers.ofString(JSON.valueToTree(body).toString())));
   }
 
   private HttpRequest.Builder request(String path) {
