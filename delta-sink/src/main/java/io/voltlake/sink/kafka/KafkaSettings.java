@@ -8,7 +8,9 @@ import java.util.List;
 public final class KafkaSettings {
   /** What becomes of a message that cannot be parsed. */
   public enum OnError {
+    /** Puts it aside, unless it looks like skipinternals, as all that follow then would. */
     DEAD_LETTER,
+    DEAD_LETTER_ALL,
     HALT
   }
 
@@ -27,7 +29,7 @@ public final class KafkaSettings {
       Setting.choice(
               "kafka.on.error",
               OnError.class,
-              "Whether a message that cannot be parsed goes to the dead-letter table or halts its stream.")
+              "Whether a message that cannot be parsed goes to the dead-letter table or halts its stream. One written with skipinternals halts it unless this is dead-letter-all.")
           .withDefault("dead-letter")
           .forEachStream();
   public static final Setting<Integer> REREAD =

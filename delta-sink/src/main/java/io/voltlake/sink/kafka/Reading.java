@@ -34,7 +34,7 @@ public final class Reading {
   private final MessageDecoder decoder;
   private final DeadLetters deadLetters;
   private final Completeness completeness;
-  private final boolean haltOnError;
+  private final OnError onError;
   private final long maxDelayMillis;
   private final long maxSize;
   private TopicState topic;
@@ -58,7 +58,7 @@ public final class Reading {
     this.deadLetters = new DeadLetters(topic.name());
     this.completeness =
         new Completeness(settings.get(KafkaSettings.GAP_DELAY), bookmark.isStored(), now);
-    this.haltOnError = settings.get(KafkaSettings.ON_ERROR) == OnError.HALT;
+    this.onError = settings.get(KafkaSettings.ON_ERROR);
     this.maxDelayMillis = settings.get(TextSettings.BATCH_MAX_DELAY).toMillis();
     this.maxSize = settings.get(KafkaSettings.BATCH_MAX_SIZE);
   }
@@ -100,35 +100,35 @@ public final class Reading {
   private boolean take(Message message) {
     ByteBuffer value = message.value();
     if (value == null) {
-      return reject(message, "the message has no value");
+      return reject(message, "the message has no value", false);
     }
     try {
       int start = value.arrayOffset() + value.position();
       decoder.decode(value.array(), start, value.remaining(), message.timestampMicros());
       return true;
     } catch (BadRecord e) {
-      String reason = String.valueOf(e.getMessage());
-      return e.lacksIdentity() ? halt(message, reason) : reject(message, reason);
+      return reject(message, e.reason(), e.lacksIdentity());
     }
   }
 
-  private boolean reject(Message message, String reason) {
-    if (haltOnError) {
-      return halt(
-          message,
-          "%s. Correct schema.ddl, or set stream.%s.%s=dead-letter to put the message aside; then restart."
-              .formatted(reason, stream, KafkaSettings.ON_ERROR.key()));
+  /** Puts a message aside, or halts at it and returns false. */
+  private boolean reject(Message message, String reason, boolean lacksIdentity) {
+    if (onError == OnError.DEAD_LETTER_ALL || (onError == OnError.DEAD_LETTER && !lacksIdentity)) {
+      deadLetters.add(message, reason);
+      return true;
     }
-    deadLetters.add(message, reason);
-    return true;
-  }
-
-  private boolean halt(Message message, String reason) {
     halted = true;
     end(
         Refusal.incompatible(
-            "topic %s partition %d offset %d: %s"
-                .formatted(topic.name(), message.partition(), message.offset(), reason)));
+            "topic %s partition %d offset %d: %s. To put the message aside, restart with stream.%s.%s=%s."
+                .formatted(
+                    topic.name(),
+                    message.partition(),
+                    message.offset(),
+                    reason,
+                    stream,
+                    KafkaSettings.ON_ERROR.key(),
+                    lacksIdentity ? "dead-letter-all" : "dead-letter")));
     return false;
   }
 

@@ -16,7 +16,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class FeedsTest {
-  private static final byte[] RUBBISH = "rubbish".getBytes(UTF_8);
+  private static final byte[] RUBBISH = "not,a,row".getBytes(UTF_8);
 
   @Test
   void commitsALoneRowAtTheDelayAndThenNothingMore() throws IOException {
@@ -136,6 +136,15 @@ class FeedsTest {
       rig.runSeconds(10);
       assertThat(rig.faults.get("s0")).hasMessageContaining("skipinternals");
       assertThat(rig.sink.batches("s0$dead_letters")).isEmpty();
+    }
+  }
+
+  @Test
+  void putsAsideARowWithoutIdentityWhenToldTo() throws IOException {
+    try (Rig rig = new Rig(1, Map.of("kafka.on.error", "dead-letter-all"))) {
+      rig.send("s0", 0, "\"note\"".getBytes(UTF_8));
+      rig.runSeconds(10);
+      assertThat(rig.sink.sequences("s0$dead_letters")).containsExactly(0L);
     }
   }
 

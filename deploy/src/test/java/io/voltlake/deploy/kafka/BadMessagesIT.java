@@ -1,16 +1,16 @@
 package io.voltlake.deploy.kafka;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import io.voltlake.check.table.DeltaTable;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
+import static io.voltlake.deploy.kafka.Site.eventually;
+import static io.voltlake.deploy.kafka.Site.range;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.voltlake.deploy.kafka.Site.eventually;
-import static io.voltlake.deploy.kafka.Site.range;
+import io.voltlake.check.table.DeltaTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedBroker.class)
@@ -20,7 +20,8 @@ class BadMessagesIT {
 
   @Test
   void putsEachBadMessageAsideOnceHoweverOftenItIsRead(Site site) throws Exception {
-    byte[] badId = "\"9\",\"1790000000009000\",\"9\",\"0\",\"0\",\"1\",\"nine\",\"note\"".getBytes(UTF_8);
+    byte[] badId =
+        "\"9\",\"1790000000009000\",\"9\",\"0\",\"0\",\"1\",\"nine\",\"note\"".getBytes(UTF_8);
     site.create(2, "orders");
     site.send("orders", 0, KEY, NOT_TEXT).get();
     site.daemon.start();
@@ -38,7 +39,8 @@ class BadMessagesIT {
     site.daemon.set("kafka.reread", "1").start();
     site.awaitIds("orders", range(1, 5));
 
-    List<Map<String, Object>> letters = new ArrayList<>(DeltaTable.rowsOf(site.lake.resolve("orders_dead_letters")));
+    List<Map<String, Object>> letters =
+        new ArrayList<>(DeltaTable.rowsOf(site.lake.resolve("orders_dead_letters")));
     letters.sort(Comparator.comparing(BadMessagesIT::position));
     assertThat(letters).map(BadMessagesIT::position).containsExactly("0@0", "0@4", "1@0", "1@1");
     assertThat(letters.get(0))

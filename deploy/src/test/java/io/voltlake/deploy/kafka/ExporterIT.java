@@ -1,21 +1,21 @@
 package io.voltlake.deploy.kafka;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.math.BigDecimal;
-import java.util.concurrent.CompletableFuture;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.check.cluster.Deployment;
-import io.voltlake.check.cluster.ExportTarget;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.voltlake.check.cluster.VoltCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.voltlake.deploy.kafka.Site.eventually;
 import static io.voltlake.deploy.kafka.Site.range;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.voltlake.check.cluster.Deployment;
+import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.table.DeltaTable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Rows that a real VoltDB's own Kafka exporter sends. */
@@ -69,7 +69,8 @@ class ExporterIT {
     site.daemon.launch();
     ExportTarget direct = ExportTarget.lake(site.daemon.address());
     Deployment before =
-        VoltCluster.in(site.directory).sitesPerHost(1)
+        VoltCluster.in(site.directory)
+            .sitesPerHost(1)
             .export(exporter(site).with("max.request.size", "2000"))
             .export(direct.named("unused"));
     try (VoltCluster volt = before.start()) {
@@ -77,13 +78,19 @@ class ExporterIT {
       StringBuilder oneTransaction = new StringBuilder();
       for (int id = 1; id <= 21; id++) {
         String note = id == 21 ? "x".repeat(3000) : "note";
-        oneTransaction.append("INSERT INTO orders VALUES (%d, '%s', '%s');".formatted(id, note, SEEN));
+        oneTransaction.append(
+            "INSERT INTO orders VALUES (%d, '%s', '%s');".formatted(id, note, SEEN));
       }
       volt.sql(oneTransaction.toString());
-      eventually().alias("the exporter's repeats have been read").until(() -> site.mirrored(site.group, "orders") >= 40);
+      eventually()
+          .alias("the exporter's repeats have been read")
+          .until(() -> site.mirrored(site.group, "orders") >= 40);
       site.awaitIds("orders", range(1, 20));
 
-      volt.call("@UpdateApplicationCatalog", null, VoltCluster.in(site.directory).sitesPerHost(1).export(direct).xml());
+      volt.call(
+          "@UpdateApplicationCatalog",
+          null,
+          VoltCluster.in(site.directory).sitesPerHost(1).export(direct).xml());
       site.awaitIds("orders", range(1, 21));
       assertThat(DeltaTable.rowsOf(site.lake.resolve("orders")))
           .map(row -> row.get("seen").toString())
@@ -100,7 +107,8 @@ class ExporterIT {
   private static void checkEveryType(Site site, VoltCluster volt) {
     volt.sql(
         "INSERT INTO kinds VALUES (1, -127, 32767, 3, 1.0E308, -0.000000000001, 'Zoë \"a,b\"\n東京', x'00FF', '"
-            + SEEN + "', POINTFROMTEXT('POINT(-71.06 42.36)'))");
+            + SEEN
+            + "', POINTFROMTEXT('POINT(-71.06 42.36)'))");
     volt.sql("INSERT INTO kinds (id) VALUES (2)");
     site.awaitIds("kinds", range(1, 2));
     Map<Object, Map<String, Object>> rows = new HashMap<>();
@@ -115,7 +123,8 @@ class ExporterIT {
         .containsEntry("raw", new byte[] {0, (byte) 0xff})
         .containsEntry("seen", Instant.parse("2024-02-29T12:30:45.123Z"))
         .containsEntry("spot", "POINT (-71.06 42.36)");
-    assertThat(Stream.of("tiny", "small", "whole", "ratio", "price", "label", "raw", "seen", "spot"))
+    assertThat(
+            Stream.of("tiny", "small", "whole", "ratio", "price", "label", "raw", "seen", "spot"))
         .allMatch(column -> rows.get(2L).get(column) == null);
   }
 

@@ -1,24 +1,24 @@
 package io.voltlake.deploy.kafka;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.voltlake.check.table.NoSuchTableException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.NoSuchTableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -99,7 +99,10 @@ final class Site implements AutoCloseable {
 
   /** Sends rows to one partition, and returns when Kafka has them. */
   void send(String stream, int partition, long first, long last) throws Exception {
-    List<Future<RecordMetadata>> sent = range(first, last).stream().map(id -> send(stream, partition, null, row(id, "note"))).toList();
+    List<Future<RecordMetadata>> sent =
+        range(first, last).stream()
+            .map(id -> send(stream, partition, null, row(id, "note")))
+            .toList();
     for (Future<RecordMetadata> each : sent) {
       each.get();
     }
@@ -116,7 +119,9 @@ final class Site implements AutoCloseable {
 
   /** Waits until the table has as many rows as expected, and checks that they are those. */
   void awaitIds(String table, List<Long> expected) {
-    eventually().alias(table + " has " + expected.size() + " rows").until(() -> count(table) >= expected.size());
+    eventually()
+        .alias(table + " has " + expected.size() + " rows")
+        .until(() -> count(table) >= expected.size());
     assertThat(longs(table, "id")).isEqualTo(expected);
   }
 
@@ -130,11 +135,12 @@ final class Site implements AutoCloseable {
 
   /** Waits until both the log and {@code /status} give this reason for a hold-up. */
   void awaitFault(String reason) {
-    eventually().untilAsserted(
-        () -> {
-          assertThat(daemon.process().output()).contains(reason);
-          assertThat(daemon.status().map(JsonNode::toString).orElse("")).contains(reason);
-        });
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertThat(daemon.process().output()).contains(reason);
+              assertThat(daemon.status().map(JsonNode::toString).orElse("")).contains(reason);
+            });
   }
 
   void awaitMirrored(String groupId, String stream, long messages) {
@@ -143,7 +149,8 @@ final class Site implements AutoCloseable {
 
   /** The sum of a consumer group's offsets in a topic. */
   long mirrored(String groupId, String stream) throws Exception {
-    Map<TopicPartition, OffsetAndMetadata> offsets = admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata().get();
+    Map<TopicPartition, OffsetAndMetadata> offsets =
+        admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata().get();
     return offsets.entrySet().stream()
         .filter(entry -> entry.getKey().topic().equals(topic(stream)))
         .mapToLong(entry -> entry.getValue().offset())
@@ -154,7 +161,7 @@ final class Site implements AutoCloseable {
   void recreate(String stream, int partitions) throws Exception {
     admin.deleteTopics(List.of(topic(stream))).all().get();
     broker.kafka.createTopic(topic(stream), partitions);
- replaceProducer();
+    replaceProducer();
   }
 
   void grow(String stream, int partitions) throws Exception {

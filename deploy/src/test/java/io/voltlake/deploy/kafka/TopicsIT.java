@@ -1,21 +1,21 @@
 package io.voltlake.deploy.kafka;
 
-import java.util.ArrayList;
-import io.voltlake.check.table.DeltaTable;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.voltlake.deploy.kafka.Site.eventually;
 import static io.voltlake.deploy.kafka.Site.range;
 import static io.voltlake.deploy.kafka.Site.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.voltlake.check.table.DeltaTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What the daemon does as topics come, grow, shrink and go. */
@@ -27,14 +27,18 @@ class TopicsIT {
     site.send("orders", 0, 1, 1);
     site.daemon.start();
     site.awaitIds("orders", range(1, 1));
-    assertThat(DeltaTable.open(site.lake.resolve("orders")).txn("voltlake.progress.kafka.offset.0")).contains(1L);
+    assertThat(DeltaTable.open(site.lake.resolve("orders")).txn("voltlake.progress.kafka.offset.0"))
+        .contains(1L);
     site.send("orders", 0, 2, 5);
     site.awaitMirrored(site.group, "orders", 5);
 
     site.daemon.kill();
     site.send("orders", 0, 3, 8);
     TopicPartition first = new TopicPartition(site.topic("orders"), 0);
-    site.admin.alterConsumerGroupOffsets(site.group, Map.of(first, new OffsetAndMetadata(11))).all().get();
+    site.admin
+        .alterConsumerGroupOffsets(site.group, Map.of(first, new OffsetAndMetadata(11)))
+        .all()
+        .get();
     site.daemon.start();
     site.awaitIds("orders", range(1, 8));
 
@@ -77,8 +81,11 @@ class TopicsIT {
     site.daemon.set("kafka.gap.delay", "500ms").start();
     site.awaitIds("recreated", range(1, 20));
     site.awaitIds("trimmed", List.of(1L, 2L, 3L, 4L, 5L, 9L, 10L));
-    eventually().alias("the lost rows are recorded as a gap")
-        .until(() -> DeltaTable.open(site.lake.resolve("trimmed")).txn("voltlake.complete").isPresent());
+    eventually()
+        .alias("the lost rows are recorded as a gap")
+        .until(
+            () ->
+                DeltaTable.open(site.lake.resolve("trimmed")).txn("voltlake.complete").isPresent());
   }
 
   @Test
@@ -97,7 +104,8 @@ class TopicsIT {
 
   @Test
   void drainsBacklogsLargerThanItsHeapFromManyTopics(Site site) throws Exception {
-    String[] streams = IntStream.range(0, 30).mapToObj(stream -> "s" + stream).toArray(String[]::new);
+    String[] streams =
+        IntStream.range(0, 30).mapToObj(stream -> "s" + stream).toArray(String[]::new);
     String note = "x".repeat(20_000);
     site.create(4, streams);
     List<Future<?>> sent = new ArrayList<>();
