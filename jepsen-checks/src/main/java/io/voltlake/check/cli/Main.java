@@ -28,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "2:unknown: not enough evidence",
       "3:wrong usage or unreadable input"
     },
-    subcommands = {HistoryCommand.class})
+    subcommands = {HistoryCommand.class, AuditCommand.class})
 public final class Main {
   /** Every failure ends with this code, since 1 and 2 are verdicts. */
   public static final int UNUSABLE = 3;

@@ -1,0 +1,156 @@
+package io.voltlake.check.audit;
+
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.StorageUnavailableException;
+import io.voltlake.check.table.TableLocation;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Compares a lake table to a VoltDB table that keeps changing. It notes the export's positions
+ * before and after reading VoltDB, and waits for the lake to reach the later ones. Each row that
+ * VoltDB gave must then be what the lake says it was at some moment in between.
+ */
+final class Comparison implements Closeable {
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  private final VoltSource source;
+  private final VoltConnection volt;
+  private final String stream;
+  private final RowFormat format;
+  private final List<String> notCompared;
+  private final Progress progress;
+  private final ExternalSorter<VoltRow> voltRows = VoltRow.sorter();
+  private ExportPositions before = new ExportPositions(Map.of(), Map.of());
+  private ExportPositions after = before;
+  private boolean acknowledged;
+  private long rows;
+
+  private Comparison(VoltSource source, VoltConnection volt, DeltaTable table, Progress progress) {
+    this.source = source;
+    this.volt = volt;
+    this.progress = progress;
+    stream = table.properties().getOrDefault("voltlake.stream", source.table());
+    List<String> columns = new ArrayList<>(VoltPages.columns(volt, source.table()));
+    for (String named : Stream.concat(source.key().stream(), source.ignored().stream()).toList()) {
+      if (!columns.contains(named)) {
+        throw new CannotAuditException(
+            source.table() + " has no column " + named + ". It has " + String.join(", ", columns));
+      }
+    }
+    columns.removeAll(source.key());
+    columns.removeAll(source.ignored());
+    notCompared = columns.stream().filter(name -> !table.columns().contains(name)).toList();
+    columns.removeAll(notCompared);
+    format = RowFormat.of(table, source.key(), columns);
+  }
+
+  static Comparison connect(VoltSource source, DeltaTable table, Progress progress) {
+    VoltConnection volt = new VoltConnection(source);
+    try {
+      return new Comparison(source, volt, table, progress);
+    } catch (RuntimeException e) {
+      volt.close();
+      throw e;
+    }
+  }
+
+  RowFormat format() {
+    return format;
+  }
+
+  void readVolt() throws InterruptedException {
+    flush();
+    before = ExportPositions.of(volt, stream);
+    new VoltPages(volt, source, format, migrates() ? "MIGRATING" : "1 = 1")
+        .forEach(
+            row -> {
+              voltRows.add(row);
+              if (rows++ % 1024 == 0) {
+                progress.at("Reading VoltDB", () -> rows + " rows");
+              }
+            });
+    if (!flush() && !before.produced().isEmpty()) {
+      progress.at("Waiting for VoltDB to flush", () -> "this user may not call @Quiesce");
+      Thread.sleep(source.patience().toMillis());
+    }
+    after = ExportPositions.of(volt, stream);
+  }
+
+  /** Waits until the lake has all that was exported before VoltDB's last row was read. */
+  void awaitExport(TableLocation location) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + source.patience().toNanos();
+    while (true) {
+      acknowledged = after.reachedBy(ExportPositions.of(volt, stream)::hasAcknowledged);
+      if ((acknowledged && ledgerHasCaughtUp(location)) || System.nanoTime() - deadline >= 0) {
+        return;
+      }
+      progress.at("Waiting for rows in flight", () -> "up to " + after.produced());
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  void judge(Cursor<Change> changes, Inspection found, AuditReport report) {
+    // On the direct route VoltDB is acknowledged after the commit, so nothing more can come.
+    boolean caughtUp =
+        after.reachedBy(found.sequences()::reaches) || (acknowledged && !found.relayed());
+    ExportWindow window = new ExportWindow(before, ExportPositions.of(volt, stream), caughtUp);
+    new KeyCheck(format, window, found, report).check(voltRows.sorted(), changes, progress);
+    report.set("voltRows", rows);
+    report.note(
+        "Compared with %d rows of %s, by %s."
+            .formatted(rows, source.table(), String.join(", ", source.key())));
+    if (!notCompared.isEmpty()) {
+      report.note("Not in the lake, so not compared: " + String.join(", ", notCompared) + ".");
+    }
+    if (after.produced().isEmpty()) {
+      report.note("VoltDB does not export " + stream + ", so no row can be in flight.");
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    volt.close();
+    voltRows.close();
+  }
+
+  private boolean ledgerHasCaughtUp(TableLocation location) throws StorageUnavailableException {
+    try {
+      return Ledger.of(location.latest())
+          .map(ledger -> after.reachedBy(ledger::reaches))
+          .orElse(true);
+    } catch (IOException | RuntimeException e) {
+      Failures.rethrowUnlessAboutTable(e);
+      return false; // If the table is damaged, the audit will say so.
+    }
+  }
+
+  /** The statistics count a row only once its block is flushed. This asks for that now. */
+  private boolean flush() {
+    return succeeds(() -> volt.call("@Quiesce"));
+  }
+
+  /** A table that migrates to the lake exports only the rows that are on their way out. */
+  private boolean migrates() {
+    String probe = "SELECT * FROM " + source.table() + " WHERE MIGRATING LIMIT 0";
+    return stream.equals(source.table()) && succeeds(() -> volt.query(probe, List.of()));
+  }
+
+  private static boolean succeeds(Request request) {
+    try {
+      request.send();
+      return true;
+    } catch (VoltConnection.RefusedException e) {
+      return false;
+    }
+  }
+
+  private interface Request {
+    void send() throws VoltConnection.RefusedException;
+  }
+}

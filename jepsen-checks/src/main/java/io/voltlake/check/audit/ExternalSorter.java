@@ -1,0 +1,162 @@
+package io.voltlake.check.audit;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts more items than fit in memory. Its files vanish even if the process is killed. */
+final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
+  private static final long DEFAULT_BYTES =
+      Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 12);
+  private static final int FAN_IN = 64;
+
+  private final Comparator<T> order;
+  private final Decoder<T> decoder;
+  private final long maxBytes;
+  private final List<T> held = new ArrayList<>();
+  private final List<Spill> spills = new ArrayList<>();
+  private long heldBytes;
+
+  interface Item {
+    void writeTo(DataOutput out) throws IOException;
+
+    /** Roughly what it takes on the heap. */
+    int bytes();
+  }
+
+  interface Decoder<T> {
+    T readFrom(DataInput in) throws IOException;
+  }
+
+  /** A sorted file. Its level counts the merges that made it. */
+  private record Spill(FileChannel file, long items, int level) {}
+
+  ExternalSorter(Comparator<T> order, Decoder<T> decoder) {
+    this(order, decoder, DEFAULT_BYTES);
+  }
+
+  ExternalSorter(Comparator<T> order, Decoder<T> decoder, long maxBytes) {
+    this.order = order;
+    this.decoder = decoder;
+    this.maxBytes = maxBytes;
+  }
+
+  void add(T item) {
+    held.add(item);
+    heldBytes += item.bytes();
+    if (heldBytes >= maxBytes) {
+      try {
+        spillHeld();
+      } catch (IOException e) {
+        throw new TemporaryFileException(e);
+      }
+    }
+  }
+
+  /** All items in order. Calling it again starts over, and spoils the earlier cursor. */
+  Cursor<T> sorted() {
+    held.sort(order);
+    List<Cursor<T>> sources = new ArrayList<>(spills.stream().map(this::read).toList());
+    sources.add(Cursor.over(held));
+    return merged(sources);
+  }
+
+  @Override
+  public void close() throws IOException {
+    close(spills);
+  }
+
+  private void spillHeld() throws IOException {
+    held.sort(order);
+    spills.add(write(Cursor.over(held), 0));
+    held.clear();
+    heldBytes = 0;
+    while (spills.size() >= FAN_IN) {
+      List<Spill> newest = spills.subList(spills.size() - FAN_IN, spills.size());
+      int level = newest.get(0).level();
+      if (newest.get(FAN_IN - 1).level() != level) {
+        break;
+      }
+      Spill merged = write(merged(newest.stream().map(this::read).toList()), level + 1);
+      close(newest);
+      spills.add(merged);
+    }
+  }
+
+  private Spill write(Cursor<T> items, int level) throws IOException {
+    FileChannel file =
+        FileChannel.open(
+            Files.createTempFile("voltlake-check", ".sort"),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE);
+    DataOutputStream out =
+        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), 1 << 16));
+    long count = 0;
+    for (; items.hasNext(); count++) {
+      items.next().writeTo(out);
+    }
+    out.flush();
+    return new Spill(file, count, level);
+  }
+
+  private Cursor<T> read(Spill spill) {
+    try {
+      InputStream bytes = Channels.newInputStream(spill.file().position(0));
+      DataInput in = new DataInputStream(new BufferedInputStream(bytes, 1 << 16));
+      AtomicLong left = new AtomicLong(spill.items());
+      return new Cursor<>(() -> left.getAndDecrement() > 0 ? decode(in) : null);
+    } catch (IOException e) {
+      throw new TemporaryFileException(e);
+    }
+  }
+
+  private T decode(DataInput in) {
+    try {
+      return decoder.readFrom(in);
+    } catch (IOException e) {
+      throw new TemporaryFileException(e);
+    }
+  }
+
+  private Cursor<T> merged(List<Cursor<T>> sources) {
+    PriorityQueue<Cursor<T>> heads = new PriorityQueue<>(Comparator.comparing(Cursor::peek, order));
+    sources.stream().filter(Cursor::hasNext).forEach(heads::add);
+    return new Cursor<>(() -> takeLeast(heads));
+  }
+
+  private @Nullable T takeLeast(PriorityQueue<Cursor<T>> heads) {
+    Cursor<T> least = heads.poll();
+    if (least == null) {
+      return null;
+    }
+    T item = least.next();
+    if (least.hasNext()) {
+      heads.add(least);
+    }
+    return item;
+  }
+
+  private static void close(List<Spill> finished) throws IOException {
+    for (Spill spill : finished) {
+      spill.file().close();
+    }
+    finished.clear();
+  }
+}

@@ -1,0 +1,144 @@
+package io.voltlake.check.audit;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Holds each key's row in VoltDB against that key's changes in the lake. */
+final class KeyCheck {
+  private final RowFormat format;
+  private final ExportWindow window;
+  private final Inspection found;
+  private final Rewinds rewinds;
+  private final AuditReport report;
+  private final Map<Long, Long> rowsAhead = new TreeMap<>();
+  private long inFlight;
+  private long rounded;
+
+  KeyCheck(RowFormat format, ExportWindow window, Inspection found, AuditReport report) {
+    this.format = format;
+    this.window = window;
+    this.found = found;
+    this.rewinds = found.sequences().rewinds();
+    this.report = report;
+  }
+
+  /** Both sides come in order of key. */
+  void check(Cursor<VoltRow> voltRows, Cursor<Change> changes, Progress progress) {
+    for (long keys = 0; voltRows.hasNext() || changes.hasNext(); keys++) {
+      boolean inVolt =
+          voltRows.hasNext()
+              && (!changes.hasNext() || voltRows.peek().key().compareTo(changes.peek().key()) <= 0);
+      VoltRow row = inVolt ? voltRows.next() : null;
+      checkKey(row == null ? changes.peek().key() : row.key(), row, changes);
+      if (keys % 65_536 == 0) {
+        String position = keys + " keys";
+        progress.at("Comparing", () -> position);
+      }
+    }
+    summarise();
+  }
+
+  private void checkKey(String key, @Nullable VoltRow row, Cursor<Change> changes) {
+    Replay all = new Replay(rewinds);
+    Replay standing = new Replay(rewinds);
+    boolean seenInWindow = false;
+    while (changes.hasNext() && changes.peek().key().equals(key)) {
+      Change change = changes.next();
+      boolean undone = rewinds.undid(change.identity()) || noteIfAhead(change.identity());
+      if (!undone && window.contains(change.identity())) {
+        seenInWindow |= agree(row, Optional.of(change));
+        continue;
+      }
+      all.apply(change);
+      if (!undone) {
+        standing.apply(change);
+      }
+    }
+    if (window.caughtUp() && standing.insertedTwice()) {
+      report.add(Fault.REPEATED_KEY, 1, () -> name(key) + " was inserted twice and never deleted");
+    }
+    if (seenInWindow) {
+      return;
+    }
+    if (agree(row, all.last())) {
+      rounded += row != null && !isExact(row, all.last().orElseThrow()) ? 1 : 0;
+    } else if (window.caughtUp()) {
+      reportDifference(key, row, all.last(), agree(row, standing.last()));
+    } else {
+      inFlight++;
+    }
+  }
+
+  private void reportDifference(
+      String key, @Nullable VoltRow row, Optional<Change> last, boolean rolledBack) {
+    Change change = last.orElse(null);
+    String origin = change == null ? "" : " (" + change.identity() + ")";
+    if (rolledBack) {
+      report.add(Fault.ROLLED_BACK, 1, () -> name(key) + " has a change VoltDB undid" + origin);
+    } else if (row == null) {
+      report.add(Fault.ONLY_IN_LAKE, 1, () -> name(key) + origin);
+    } else if (change == null || change.removes()) {
+      report.add(Fault.ONLY_IN_VOLT, 1, () -> name(key) + origin);
+    } else {
+      report.add(Fault.DIFFERENT_ROW, 1, () -> name(key) + differences(row, change) + origin);
+    }
+  }
+
+  /** Whether VoltDB has this row, or none, once the change has happened. */
+  private static boolean agree(@Nullable VoltRow row, Optional<Change> last) {
+    if (last.isEmpty() || last.get().removes()) {
+      return row == null;
+    }
+    if (row == null) {
+      return last.get().operation() == Change.MIGRATE;
+    }
+    return isExact(row, last.get()) || row.asCsv() == last.get().values().digest();
+  }
+
+  private static boolean isExact(VoltRow row, Change change) {
+    return row.values().digest() == change.values().digest();
+  }
+
+  private boolean noteIfAhead(Identity change) {
+    boolean ahead = window.endsBefore(change);
+    if (ahead && !change.exportedAt().isBefore(found.acceptedBefore())) {
+      rowsAhead.merge(change.partition(), 1L, Long::sum);
+    }
+    return ahead;
+  }
+
+  private String name(String key) {
+    return String.join(", ", format.key()) + " = " + key;
+  }
+
+  private String differences(VoltRow row, Change change) {
+    List<String> columns =
+        row.values().differences(change.values()).mapToObj(format.compared()::get).toList();
+    return columns.isEmpty() ? " differs" : " differs in " + String.join(", ", columns);
+  }
+
+  private void summarise() {
+    rowsAhead.forEach(
+        (partition, rows) ->
+            report.add(
+                Fault.REWIND,
+                0,
+                () ->
+                    "partition %d has %d rows beyond where VoltDB now is; see voltlake retract"
+                        .formatted(partition, rows)));
+    report.set("inFlight", Math.max(inFlight, report.figure("inFlight")));
+    if (inFlight > 0) {
+      report.doubt(
+          inFlight
+              + " rows differ, but the export has not caught up. Check the daemon, or raise --wait.");
+    }
+    report.set("rounded", rounded);
+    if (rounded > 0) {
+      report.note(
+          rounded + " rows match only as CSV carries them: in milliseconds, with 'NULL' as null.");
+    }
+  }
+}

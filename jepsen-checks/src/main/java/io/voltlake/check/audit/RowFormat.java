@@ -1,0 +1,110 @@
+package io.voltlake.check.audit;
+
+import io.voltlake.check.history.Digest;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.TableRow;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.voltdb.types.TimestampType;
+
+/**
+ * Brings rows of the lake and of VoltDB into one form. Values compare as text, so a column that was
+ * widened on one side still matches.
+ *
+ * @param hasOperation whether the lake says what each row did; if not, all are inserts
+ */
+record RowFormat(List<String> key, List<String> compared, boolean hasOperation) {
+  private static final String OPERATION = "volt_export_operation";
+  private static final long NULL_DIGEST = 2;
+  private static final int LONGEST_KEY = 1000;
+
+  static RowFormat of(DeltaTable table, List<String> key, List<String> compared) {
+    for (String column : Stream.concat(key.stream(), compared.stream()).toList()) {
+      if (!table.columns().contains(column)) {
+        throw new CannotAuditException(
+            "%s has no column %s. It has %s."
+                .formatted(table.location(), column, String.join(", ", table.columns())));
+      }
+    }
+    return new RowFormat(key, compared, table.columns().contains(OPERATION));
+  }
+
+  /** The key, then the compared columns. */
+  List<String> columns() {
+    return Stream.concat(key.stream(), compared.stream()).toList();
+  }
+
+  /** What to scan for {@link #change}. */
+  List<String> lakeColumns() {
+    List<String> columns = new ArrayList<>(Identity.COLUMNS);
+    columns.addAll(columns());
+    if (hasOperation) {
+      columns.add(OPERATION);
+    }
+    return columns;
+  }
+
+  Change change(Identity identity, TableRow row) {
+    int first = Identity.COLUMNS.size();
+    Object[] values = new Object[key.size() + compared.size()];
+    Arrays.setAll(values, column -> row.get(first + column));
+    int last = first + values.length;
+    int operation = hasOperation && !row.isNull(last) ? (int) row.getLong(last) : Change.INSERT;
+    return new Change(key(values), identity, operation, fingerprint(values));
+  }
+
+  /** From the values of {@link #columns}. */
+  VoltRow voltRow(Object[] values) {
+    Fingerprint exact = fingerprint(values);
+    Object[] asCsv = Stream.of(values).map(RowFormat::afterCsv).toArray();
+    return new VoltRow(
+        key(values), exact, (Arrays.equals(values, asCsv) ? exact : fingerprint(asCsv)).digest());
+  }
+
+  private String key(Object[] values) {
+    StringBuilder joined = new StringBuilder();
+    for (int i = 0; i < key.size(); i++) {
+      joined.append(i == 0 ? "" : ", ");
+      joined.append(
+          values[i] instanceof String text ? "'" + text.replace("'", "''") + "'" : text(values[i]));
+    }
+    String text = joined.toString();
+    return text.length() <= LONGEST_KEY ? text : text.substring(0, 100) + "..." + Digest.of(text);
+  }
+
+  private Fingerprint fingerprint(Object[] values) {
+    long[] digests = new long[compared.size()];
+    for (int i = 0; i < digests.length; i++) {
+      Object value = values[key.size() + i];
+      digests[i] = value == null ? NULL_DIGEST : Digest.of(text(value));
+    }
+    return Fingerprint.of(digests);
+  }
+
+  /** CSV cuts timestamps to milliseconds, and cannot tell the text NULL from a null. */
+  private static @Nullable Object afterCsv(@Nullable Object value) {
+    if (value instanceof TimestampType time && time.getTime() % 1000 != 0) {
+      return new TimestampType(time.getTime() / 1000 * 1000);
+    }
+    return "NULL".equals(value) ? null : value;
+  }
+
+  /** VoltDB's geography types print as WKT, which is what the lake holds. */
+  private static String text(@Nullable Object value) {
+    if (value instanceof TimestampType time) {
+      return Instant.EPOCH.plus(time.getTime(), ChronoUnit.MICROS).toString();
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.stripTrailingZeros().toPlainString();
+    } else if (value instanceof byte[] bytes) {
+      return HexFormat.of().formatHex(bytes);
+    }
+    return String.valueOf(value);
+  }
+}

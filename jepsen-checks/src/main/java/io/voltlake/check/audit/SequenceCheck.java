@@ -1,0 +1,191 @@
+package io.voltlake.check.audit;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds repeats, gaps, rewinds and foreign rows in one pass over a table's sorted identities. */
+final class SequenceCheck {
+  /** A hole that is younger than this is normal on a route that delivers out of order. */
+  private static final Duration YOUNG = Duration.ofMinutes(15);
+
+  /** More rows than this with one sequence number are not told apart. */
+  private static final int MAX_REUSES = 1000;
+
+  private final AuditReport report;
+  private final Optional<Ledger> ledger;
+  private final Instant acceptedBefore;
+  private final boolean numbered;
+  private final Rewinds rewinds = new Rewinds();
+  private final Map<Long, Long> highest = new HashMap<>();
+  private final Map<Long, Long> standing = new HashMap<>();
+  private final Map<Long, Long> firstAwaited = new HashMap<>();
+  private long accountedFor;
+  private long awaited;
+  private boolean overdue;
+
+  /** Gaps and rewinds have a meaning only in a table that is {@code numbered}. */
+  SequenceCheck(
+      AuditReport report, Optional<Ledger> ledger, Instant acceptedBefore, boolean numbered) {
+    this.report = report;
+    this.ledger = ledger;
+    this.acceptedBefore = acceptedBefore;
+    this.numbered = numbered;
+  }
+
+  void check(Cursor<Identity> rows, Progress progress) {
+    List<Identity> previous = List.of();
+    for (long numbers = 0; rows.hasNext(); numbers++) {
+      List<Identity> uses = usesOfNextNumber(rows);
+      Identity oldest = uses.get(0);
+      if (!previous.isEmpty() && previous.get(0).partition() != oldest.partition()) {
+        previous = List.of();
+      }
+      if (numbered) {
+        checkHoleBefore(oldest, highest.getOrDefault(oldest.partition(), 0L) + 1);
+        checkReuse(uses, previous);
+      }
+      highest.put(oldest.partition(), oldest.sequence());
+      if (!rewinds.undid(uses.get(uses.size() - 1))) {
+        standing.put(oldest.partition(), oldest.sequence());
+      }
+      previous = uses;
+      if (numbers % 65_536 == 0) {
+        progress.at("Checking sequence numbers", oldest::toString);
+      }
+    }
+    ledger.filter(known -> numbered && known.rows() > accountedFor).ifPresent(this::checkEnds);
+    reportOpenHoles();
+  }
+
+  Rewinds rewinds() {
+    return rewinds;
+  }
+
+  /** Whether the partition's rows go as far as this number, with no hole that may yet close. */
+  boolean reaches(long partition, long sequence) {
+    return standing.getOrDefault(partition, 0L) >= sequence
+        && firstAwaited.getOrDefault(partition, Long.MAX_VALUE) > sequence;
+  }
+
+  /** The distinct rows that have the next sequence number, oldest first. */
+  private List<Identity> usesOfNextNumber(Cursor<Identity> rows) {
+    Identity first = rows.peek();
+    List<Identity> uses = new ArrayList<>(1);
+    while (rows.hasNext()
+        && rows.peek().sequence() == first.sequence()
+        && rows.peek().partition() == first.partition()) {
+      Identity row = rows.next();
+      int copies = 1;
+      for (; rows.hasNext() && rows.peek().equals(row); copies++) {
+        rows.next();
+      }
+      checkRow(row, copies);
+      if (uses.size() < MAX_REUSES) {
+        uses.add(row);
+      }
+    }
+    return uses;
+  }
+
+  private void checkRow(Identity row, int copies) {
+    if (copies > 1) {
+      add(Fault.REPEATED_ROW, 1, row, "%s is stored %d times", row, copies);
+    }
+    if (ledger.isEmpty() || ledger.get().mayHold(row)) {
+      accountedFor++;
+    } else if (numbered) {
+      add(Fault.FOREIGN_ROW, 1, row, "%s is not among the rows that Voltlake took in", row);
+    }
+  }
+
+  private void checkHoleBefore(Identity next, long first) {
+    long rows = next.sequence() - first;
+    if (rows <= 0 || (ledger.isPresent() && !ledger.get().mayHold(next))) {
+      return;
+    }
+    if (ledger.isPresent() && ledger.get().awaits(first, next)) {
+      firstAwaited.putIfAbsent(next.partition(), first);
+      awaited += rows;
+      overdue |= next.exportedAt().isBefore(Instant.now().minus(YOUNG));
+    } else {
+      String text = "partition %d lacks sequence numbers %d to %d, exported before %s";
+      add(
+          Fault.GAP,
+          rows,
+          next,
+          text,
+          next.partition(),
+          first,
+          first + rows - 1,
+          next.exportedAt());
+    }
+  }
+
+  /** A rewind starts where a number has more rows than the number before it. */
+  private void checkReuse(List<Identity> uses, List<Identity> previous) {
+    int fresh = uses.size() - Math.max(1, previous.size());
+    if (fresh <= 0) {
+      return;
+    }
+    // The rows that continue the earlier number's are those nearest to them in time.
+    List<Identity> starts =
+        uses.stream()
+            .skip(1)
+            .sorted(Comparator.comparingLong(use -> -distanceInTime(use, previous)))
+            .limit(fresh)
+            .toList();
+    for (Identity start : starts) {
+      rewinds.add(start, uses.get(uses.indexOf(start) - 1).timestamp());
+      String text =
+          "partition %d went back to sequence %d at %s. VoltDB recovered to an earlier point, or"
+              + " the stream was made anew; see voltlake retract";
+      add(Fault.REWIND, 0, start, text, start.partition(), start.sequence(), start.exportedAt());
+    }
+  }
+
+  private static long distanceInTime(Identity row, List<Identity> others) {
+    return others.stream()
+        .mapToLong(other -> Math.abs(other.timestamp() - row.timestamp()))
+        .min()
+        .orElse(0);
+  }
+
+  /** Rows lost from the end of a partition leave no hole; only the ledger remembers them. */
+  private void checkEnds(Ledger known) {
+    for (long partition : known.partitions().keySet()) {
+      long last = highest.getOrDefault(partition, 0L);
+      long end = known.end(partition);
+      if (end > last) {
+        report.add(
+            Fault.GAP,
+            end - last,
+            () ->
+                "partition %d lacks sequence numbers %d to %d, which were committed"
+                    .formatted(partition, last + 1, end));
+      }
+    }
+  }
+
+  private void reportOpenHoles() {
+    report.set("inFlight", awaited);
+    if (overdue) {
+      report.doubt(
+          awaited + " rows may yet arrive, but some are long overdue. Let the source catch up.");
+    }
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not a dependency.
+  private void add(Fault fault, long rows, Identity at, String format, Object... arguments) {
+    if (at.exportedAt().isBefore(acceptedBefore)) {
+      report.set("accepted", report.figure("accepted") + 1);
+    } else {
+      report.add(fault, rows, () -> format.formatted(arguments));
+    }
+  }
+}

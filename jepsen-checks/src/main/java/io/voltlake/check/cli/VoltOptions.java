@@ -1,0 +1,63 @@
+package io.voltlake.check.cli;
+
+import io.voltlake.check.audit.VoltSource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The VoltDB table that an audit compares with. */
+final class VoltOptions {
+  @Option(
+      names = "--volt",
+      required = true,
+      paramLabel = "HOST:PORT",
+      description = "A VoltDB node, or several separated by commas.")
+  private String servers;
+
+  @Option(
+      names = "--source",
+      required = true,
+      paramLabel = "TABLE",
+      description = "The VoltDB table that the lake should equal.")
+  private String table;
+
+  @Option(
+      names = "--key",
+      required = true,
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "Its primary key.")
+  private List<String> key;
+
+  @Option(
+      names = "--ignore",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "Columns not to compare.")
+  private List<String> ignored = new ArrayList<>();
+
+  @Option(
+      names = "--wait",
+      paramLabel = "DURATION",
+      description = "How long to wait for rows in flight. Default: 30s.")
+  private Duration patience = Duration.ofSeconds(30);
+
+  @Option(
+      names = "--page-size",
+      paramLabel = "ROWS",
+      description = "Rows that one query reads. Default: 5000.")
+  private int pageRows = 5000;
+
+  @Option(
+      names = "--volt-user",
+      paramLabel = "NAME",
+      description = "Default: VOLTLAKE_VOLT_USER. The password is VOLTLAKE_VOLT_PASSWORD.")
+  private String user = System.getenv().getOrDefault("VOLTLAKE_VOLT_USER", "");
+
+  VoltSource source() {
+    String password = System.getenv().getOrDefault("VOLTLAKE_VOLT_PASSWORD", "");
+    return new VoltSource(
+        servers, new VoltSource.Login(user, password), table, key, ignored, pageRows, patience);
+  }
+}
