@@ -34,7 +34,7 @@ public final class Child implements AutoCloseable {
     return start(name, log, new ProcessBuilder(command));
   }
 
-  /** Both outputs go to the log, except stdout if the builder already redirects it. */
+  /** Both outputs go to the log, unless the builder already redirects them. */
   public static Child start(String name, Path log, ProcessBuilder builder) {
     try {
       Files.createDirectories(log.toAbsolutePath().getParent());
@@ -43,7 +43,10 @@ public final class Child implements AutoCloseable {
       if (builder.redirectOutput().equals(ProcessBuilder.Redirect.PIPE)) {
         builder.redirectOutput(toLog);
       }
-      return new Child(name, Reaper.start(builder.redirectError(toLog)), log, logStart);
+      if (builder.redirectError().equals(ProcessBuilder.Redirect.PIPE)) {
+        builder.redirectError(toLog);
+      }
+      return new Child(name, Reaper.start(builder), log, logStart);
     } catch (IOException e) {
       throw new ClusterException("cannot start " + name + ": " + e.getMessage(), e);
     }
@@ -57,6 +60,11 @@ public final class Child implements AutoCloseable {
             "-Xmx" + maxHeap,
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1"));
+  }
+
+  /** Whether this JVM is ending, as on Ctrl-C, so that children die and that is no news. */
+  public static boolean isShuttingDown() {
+    return Reaper.isClosing();
   }
 
   public long pid() {

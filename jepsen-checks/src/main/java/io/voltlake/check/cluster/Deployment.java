@@ -75,7 +75,7 @@ public final class Deployment {
 
   /** The command line of a server JVM, up to its main class. */
   List<String> serverJvm() {
-    List<Path> classPath = new ArrayList<>(MavenClassPath.fetch(getClass(), "voltdb-pom.xml"));
+    List<Path> classPath = new ArrayList<>(VoltCluster.fetchServer());
     targets.forEach(target -> classPath.addAll(target.classPath()));
     List<String> command = Child.java("1g");
     for (String opened :

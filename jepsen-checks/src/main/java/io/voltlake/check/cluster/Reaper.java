@@ -47,6 +47,10 @@ final class Reaper {
     return process;
   }
 
+  static synchronized boolean isClosing() {
+    return closing;
+  }
+
   /** Kills the process and whatever it started, and waits until it is gone. */
   static void kill(Process process) {
     if (process.isAlive()) {

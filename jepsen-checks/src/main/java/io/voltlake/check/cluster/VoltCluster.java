@@ -36,6 +36,11 @@ public final class VoltCluster implements AutoCloseable {
     return new Deployment(directory);
   }
 
+  /** The server's jars, fetched on first use. */
+  public static List<Path> fetchServer() {
+    return MavenClassPath.fetch(VoltCluster.class, "voltdb-pom.xml");
+  }
+
   static VoltCluster start(Deployment deployment) {
     List<String> jvm = deployment.serverJvm();
     List<VoltNode> nodes = new ArrayList<>();
@@ -122,14 +127,14 @@ public final class VoltCluster implements AutoCloseable {
 
   /** Saves the snapshot from which {@link #recover} starts. */
   public void snapshot() {
-    // The path is relative, so that each node writes into its own root.
     String nonce = "snapshot" + snapshots.incrementAndGet();
-    VoltTable result = call("@SnapshotSave", "voltdbroot/snapshots", nonce, 1)[0];
+    VoltTable result = call("@SnapshotSave", VoltNode.SNAPSHOTS, nonce, 1)[0];
     while (result.advanceRow()) {
       if (!result.getString("RESULT").equals("SUCCESS")) {
         throw new ClusterException("the snapshot failed: " + result.getString("ERR_MSG"));
       }
     }
+    nodes.forEach(node -> node.deleteSnapshotsExcept(nonce));
   }
 
   /** kill -9 of every node. */

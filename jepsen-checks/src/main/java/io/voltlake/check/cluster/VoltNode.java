@@ -1,5 +1,8 @@
 package io.voltlake.check.cluster;
 
+import java.nio.file.DirectoryStream;
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One VoltDB server. It keeps its folder and ports from one life to the next. */
 public final class VoltNode {
+  /** Relative, so that each node writes into its own root. */
+  static final String SNAPSHOTS = "voltdbroot/snapshots";
+
   private static final Duration START_LIMIT = Duration.ofMinutes(4);
   private static final String READY = "Server completed initialization";
 
@@ -113,9 +119,26 @@ public final class VoltNode {
     process().awaitLine(READY, START_LIMIT);
   }
 
+  void deleteSnapshotsExcept(String nonce) {
+    delete(directory.resolve(SNAPSHOTS), file -> !file.matches(nonce + "[-.].*"));
+  }
+
+  private static void delete(Path folder, Predicate<String> name) {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        if (name.test(file.getFileName().toString()) && Files.isRegularFile(file)) {
+          Files.delete(file);
+        }
+      }
+    } catch (IOException e) {
+      throw new ClusterException("cannot tidy " + folder + ": " + e, e);
+    }
+  }
+
   private void launch(String arguments) {
     List<String> command = new ArrayList<>(jvm);
-    // The server unpacks its native library there at each start, and kill -9 leaves it behind.
+    // The server unpacks its native libraries at each start, and kill -9 leaves them behind.
+    delete(directory, file -> file.matches(".*\\.(so|jnilib|dylib)"));
     command.add(1, "-Djava.io.tmpdir=" + directory);
     command.addAll(List.of(arguments.split(" ")));
     command.addAll(List.of("voltdbroot", directory.toString()));
