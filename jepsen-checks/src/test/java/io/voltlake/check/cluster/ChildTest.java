@@ -1,17 +1,17 @@
 package io.voltlake.check.cluster;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChildTest {
   private static final Duration LIMIT = Duration.ofMinutes(2);
@@ -79,7 +79,8 @@ class ChildTest {
   }
 
   private String state(long pid) {
-    Child ps = Child.start("ps", dir.resolve("ps.log"), List.of("ps", "-o", "stat=", "-p", "" + pid));
+    Child ps =
+        Child.start("ps", dir.resolve("ps.log"), List.of("ps", "-o", "stat=", "-p", "" + pid));
     ps.awaitExit(LIMIT);
     return ps.output().strip();
   }

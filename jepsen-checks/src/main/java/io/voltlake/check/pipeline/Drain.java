@@ -1,0 +1,81 @@
+package io.voltlake.check.pipeline;
+
+import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.cluster.Waiting;
+import io.voltlake.check.table.TableLocation;
+import io.voltlake.check.workload.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.voltdb.VoltTable;
+
+/** Waits for rows in flight, once the load has stopped. */
+public final class Drain {
+  /** A wait ends when the backlog has not shrunk for this long. */
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private static final Duration POLL = Duration.ofMillis(500);
+
+  private Drain() {}
+
+  /**
+   * Whether VoltDB came to have nothing left to export.
+   *
+   * @param surprises hears of each gap that VoltDB had to be told to skip
+   */
+  public static boolean voltDb(VoltCluster volt, Consumer<String> surprises) {
+    volt.call("@Quiesce");
+    // The statistics trail the flush, so one empty reading proves nothing.
+    Waiting.pause(POLL.multipliedBy(2));
+    return untilEmpty(() -> backlog(volt, surprises));
+  }
+
+  /** Waits until the table has these ids, which a broker has taken, or stops gaining them. */
+  public static boolean table(TableLocation table, Collection<Long> ids) {
+    Set<Long> missing = new HashSet<>(ids);
+    return untilEmpty(
+        () -> {
+          Waiting.pause(POLL);
+          table.find().ifPresent(found -> found.longs(Workload.KEY).forEach(missing::remove));
+          return missing.size();
+        });
+  }
+
+  /** Lets each stream go on that waits for rows which no node has, as an operator would. */
+  public static long backlog(VoltCluster volt, Consumer<String> surprises) {
+    VoltTable statistics = volt.call("@Statistics", "EXPORT", 0)[0];
+    long pending = 0;
+    Set<String> blocked = new TreeSet<>();
+    while (statistics.advanceRow()) {
+      pending += statistics.getLong("TUPLE_PENDING");
+      if (statistics.getString("STATUS").equals("BLOCKED")) {
+        blocked.add(statistics.getString("SOURCE"));
+      }
+    }
+    for (String stream : blocked) {
+      surprises.accept("VoltDB's export of " + stream + " was blocked by a gap, and was released");
+      volt.call("@ExportControl", stream, new String[] {"lake"}, "release");
+    }
+    return pending + blocked.size();
+  }
+
+  private static boolean untilEmpty(LongSupplier backlog) {
+    long least = Long.MAX_VALUE;
+    Instant shrank = Instant.now();
+    for (long now = backlog.getAsLong(); now > 0; now = backlog.getAsLong()) {
+      if (now < least) {
+        least = now;
+        shrank = Instant.now();
+      } else if (Instant.now().isAfter(shrank.plus(PATIENCE))) {
+        return false;
+      }
+      Waiting.pause(POLL);
+    }
+    return true;
+  }
+}

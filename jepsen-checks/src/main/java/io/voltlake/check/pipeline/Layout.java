@@ -1,0 +1,25 @@
+package io.voltlake.check.pipeline;
+
+import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.Host;
+import io.voltlake.check.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a pipeline consists of.
+ *
+ * @param hosts one for each VoltDB node
+ * @param address where those hosts reach the daemons and the broker
+ * @param settings for the daemons, beyond what wires them up
+ * @param target the last word on VoltDB's export configuration
+ */
+public record Layout(
+    Route route,
+    List<Workload> workloads,
+    List<Host> hosts,
+    String address,
+    int daemons,
+    Map<String, String> settings,
+    UnaryOperator<ExportTarget> target) {}

@@ -1,0 +1,104 @@
+package io.voltlake.check.run;
+
+import io.voltlake.check.blame.Attribution;
+import io.voltlake.check.blame.Evidence;
+import io.voltlake.check.blame.Finding;
+import io.voltlake.check.check.Verdict;
+import io.voltlake.check.history.History;
+import io.voltlake.check.history.HistoryReader;
+import io.voltlake.check.history.IdTable;
+import io.voltlake.check.history.Operation;
+import io.voltlake.check.history.Writes;
+import io.voltlake.check.pipeline.Store;
+import io.voltlake.check.pipeline.StoredRows;
+import io.voltlake.check.report.Chronicle;
+import io.voltlake.check.report.RunResult;
+import io.voltlake.check.report.StreamResult;
+import io.voltlake.check.table.TableLocation;
+import io.voltlake.check.witness.Deliveries;
+import io.voltlake.check.workload.Workload;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongList;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Judges a finished run from the evidence in its folder. */
+final class Judge {
+  private final RunFolder folder;
+  private final Chronicle chronicle;
+  private final LongList exportMillis = new LongArrayList();
+
+  private Judge(RunFolder folder) throws IOException {
+    this.folder = folder;
+    this.chronicle = folder.readChronicle();
+  }
+
+  static RunResult judge(RunFolder folder) throws IOException {
+    return new Judge(folder).judge();
+  }
+
+  private RunResult judge() throws IOException {
+    List<StreamResult> streams = new ArrayList<>();
+    try (Store store = Store.open(folder.root(), chronicle.minio())) {
+      for (Workload workload : Workload.values()) {
+        streams.add(judge(workload, store.table(workload.stream())));
+      }
+    }
+    return new RunResult(chronicle, streams, lag());
+  }
+
+  private StreamResult judge(Workload workload, TableLocation table) throws IOException {
+    History history = HistoryReader.read(folder.history(workload));
+    Deliveries deliveries = Deliveries.read(folder.witness(), workload.stream());
+    StoredRows stored;
+    try {
+      stored = StoredRows.read(table);
+    } catch (RuntimeException e) {
+      List<String> defect = List.of("The table cannot be read: " + e);
+      return new StreamResult(workload.stream(), Map.of(), List.of(), defect, List.of());
+    }
+    stored.rows().forEach(row -> exportMillis.add(row.micros() / 1000));
+    Verdict verdict = stored.judge(history);
+    LongSet inDatabase = ids(history.databaseRead().orElseGet(IdTable::new), row -> true);
+    Writes writes = history.writes();
+    LongSet failed = ids(writes.rows(), row -> writes.outcome(row) == Operation.Type.FAIL);
+    boolean settled = chronicle.drained() && history.databaseRead().isPresent();
+    Evidence evidence =
+        new Evidence(deliveries, stored.rows(), inDatabase::contains, failed::contains, settled);
+
+    Map<String, Long> totals = new LinkedHashMap<>();
+    Verdict.Totals counted = verdict.totals();
+    totals.put("confirmed", counted.confirmed());
+    totals.put("failed", (long) failed.size());
+    totals.put("indeterminate", counted.attempted() - counted.confirmed() - failed.size());
+    totals.put("in VoltDB", counted.inDatabase());
+    totals.put("delivered", (long) deliveries.delivered().size());
+    totals.put("redelivered", deliveries.repeats());
+    totals.put("in the lake", (long) stored.rows().size());
+    totals.put("commits", table.find().map(found -> found.version() + 1).orElse(0L));
+    List<Finding> findings = Attribution.of(verdict::ids, evidence);
+    return new StreamResult(workload.stream(), totals, findings, List.of(), verdict.doubts());
+  }
+
+  /** Takes rows to arrive oldest first: with n stored, the lag is the age of the next. */
+  private List<Double> lag() {
+    long[] times = exportMillis.longStream().sorted().toArray();
+    return chronicle.samples().stream()
+        .map(at -> at.stored() < times.length ? at.time() - times[(int) at.stored()] : 0)
+        .map(millis -> Math.max(0, millis) / 1e3)
+        .toList();
+  }
+
+  private static LongSet ids(IdTable table, IntPredicate row) {
+    LongSet ids = new LongOpenHashSet();
+    IntStream.range(0, table.size()).filter(row).mapToLong(table::id).forEach(ids::add);
+    return ids;
+  }
+}
