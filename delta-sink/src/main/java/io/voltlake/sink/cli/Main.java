@@ -30,7 +30,8 @@ import picocli.CommandLine.ScopeType;
       VacuumCommand.class,
       MigrateCommand.class,
       RetractCommand.class,
-      RegisterCommand.class
+      RegisterCommand.class,
+      SettingsCommand.class
     })
 public final class Main implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec spec;

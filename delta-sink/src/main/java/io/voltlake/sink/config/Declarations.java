@@ -69,8 +69,13 @@ public final class Declarations {
 
   Optional<String> valueProblem(String key, String value, boolean hidden) {
     Setting<?> setting = find(key).orElse(null);
-    if (setting == null || value.isEmpty()) {
+    if (setting == null) {
       return Optional.empty();
+    }
+    if (value.isEmpty()) {
+      return Optional.ofNullable(setting.defaultValue())
+          .filter(fallback -> !fallback.isEmpty())
+          .map(fallback -> key + " is empty; give it a value, or remove it to get " + fallback);
     }
     try {
       setting.parse(key, value, hidden);

@@ -124,6 +124,27 @@ class SettingsLoaderTest {
   }
 
   @Test
+  void anEmptyValueUnsetsAKeyUnlessOneIsAlwaysNeeded() throws IOException {
+    overrides.addAll(List.of("token=", "writer.lease="));
+
+    Loaded loaded = load("token=secret");
+
+    assertThat(loaded.settings().find(TOKEN)).isEmpty();
+    assertThat(loaded.problems()).singleElement().asString().contains("writer.lease is empty");
+  }
+
+  @Test
+  void showsValuesButNoSecret() throws IOException {
+    variables.put("NAME", "hunter2");
+
+    assertThat(
+            load("token=a\nkafka.ssl.key.password=b\nkafka.client.id=${env:NAME}\nlake.uri=s3://c:d@e")
+                .shown()
+                .values())
+        .containsExactly("${env:NAME}", "(hidden)", "s3://...@e", "(hidden)");
+  }
+
+  @Test
   void aRuleInTheFileCannotBeChangedFromOutside() throws IOException {
     overrides.add("rule.other=/");
     assertThat(load("").problems()).isEmpty();
