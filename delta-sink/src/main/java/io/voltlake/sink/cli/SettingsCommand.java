@@ -1,18 +1,18 @@
 package io.voltlake.sink.cli;
 
-import io.voltlake.sink.daemon.AllSettings;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import java.util.Comparator;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Objects;
-import java.io.PrintWriter;
-import io.voltlake.sink.config.Setting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.daemon.AllSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
@@ -29,7 +29,8 @@ final class SettingsCommand implements Callable<Integer> {
   }
 
   static String page() throws IOException {
-    try (InputStream text = requireNonNull(SettingsCommand.class.getResourceAsStream("settings.md"))) {
+    try (InputStream text =
+        requireNonNull(SettingsCommand.class.getResourceAsStream("settings.md"))) {
       return new String(text.readAllBytes(), UTF_8)
           + "| Key | Takes | Default | Meaning |\n|---|---|---|---|\n"
           + AllSettings.ALL.stream()

@@ -1,27 +1,27 @@
 package io.voltlake.sink.cli;
 
-import io.voltlake.sink.daemon.AllSettings;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.voltlake.sink.config.Setting;
-import io.voltlake.sink.config.Settings;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.daemon.AllSettings;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MainTest {
@@ -54,7 +54,12 @@ class MainTest {
                 .formatted(dir, production));
     List<String> arguments =
         new ArrayList<>(List.of(command, "-c", config, "--env=qa", "--set=lake.uri=" + production));
-    if (!Main.commandLine().getSubcommands().get(command).getCommandSpec().positionalParameters().isEmpty()) {
+    if (!Main.commandLine()
+        .getSubcommands()
+        .get(command)
+        .getCommandSpec()
+        .positionalParameters()
+        .isEmpty()) {
       arguments.add("orders");
     }
 
@@ -87,7 +92,9 @@ class MainTest {
     assertThat(run("valdate"))
         .isEqualTo(
             new Outcome(
-                2, "", "voltlake: valdate is not a command; the nearest is validate. See 'voltlake --help'.\n"));
+                2,
+                "",
+                "voltlake: valdate is not a command; the nearest is validate. See 'voltlake --help'.\n"));
     assertThat(run("run", "--confg").err()).hasLineCount(1).contains("--confg");
     assertThat(run("run", "-c", dir + "/none"))
         .isEqualTo(new Outcome(2, "", "voltlake: --config: " + dir + "/none does not exist\n"));
@@ -97,7 +104,8 @@ class MainTest {
   @Test
   void validateReportsEveryKindOfProblemTogether() throws IOException {
     String config =
-        config("lake.uri=gs://lake\nsorce=x\nlog.level=loud\nlisten=0.0.0.0:7117\nschema.ddl=none.sql");
+        config(
+            "lake.uri=gs://lake\nsorce=x\nlog.level=loud\nlisten=0.0.0.0:7117\nschema.ddl=none.sql");
 
     Outcome outcome = run("validate", "--offline", "--json", "-c", config);
 
@@ -128,7 +136,13 @@ class MainTest {
     Path config = Path.of(System.getProperty("voltlake.home"), folder, "voltlake.properties");
 
     Outcome outcome =
-        run("validate", "--offline", "-c", config.toString(), "--env", Objects.toString(environment, ""));
+        run(
+            "validate",
+            "--offline",
+            "-c",
+            config.toString(),
+            "--env",
+            Objects.toString(environment, ""));
 
     assertThat(outcome.err()).isEmpty();
     assertThat(outcome.code()).isZero();
@@ -142,7 +156,10 @@ class MainTest {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int code =
-        Main.commandLine().setOut(new PrintWriter(out, true)).setErr(new PrintWriter(err, true)).execute(arguments);
+        Main.commandLine()
+            .setOut(new PrintWriter(out, true))
+            .setErr(new PrintWriter(err, true))
+            .execute(arguments);
     return new Outcome(code, out.toString(), err.toString());
   }
 }

@@ -1,20 +1,21 @@
 package io.voltlake.deploy.install;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.voltlake.check.cluster.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The files that other programs read, judged by those programs. */
 class DeployFilesIT {
@@ -24,7 +25,8 @@ class DeployFilesIT {
   @Test
   void prometheusAcceptsTheRulesAndTheyFireWhenTheyShould() {
     Finished.run("promtool", "check", "config", HOME + "/monitoring/prometheus.yml").success();
-    Finished.run("promtool", "test", "rules", HOME + "/src/test/prometheus/alerts-test.yml").success();
+    Finished.run("promtool", "test", "rules", HOME + "/src/test/prometheus/alerts-test.yml")
+        .success();
   }
 
   @Test
@@ -40,9 +42,15 @@ class DeployFilesIT {
   void prometheusParsesEveryQueryOfTheDashboard(@TempDir Path dir) throws IOException {
     ObjectMapper json = new ObjectMapper();
     ObjectNode file = json.createObjectNode();
-    ArrayNode rules = file.putArray("groups").addObject().put("name", "dashboard").putArray("rules");
-    for (String query : json.readTree(HOME.resolve("monitoring/grafana-dashboard.json").toFile()).findValuesAsText("expr")) {
-      rules.addObject().put("record", "query" + rules.size()).put("expr", query.replace("$__rate_interval", "1m"));
+    ArrayNode rules =
+        file.putArray("groups").addObject().put("name", "dashboard").putArray("rules");
+    for (String query :
+        json.readTree(HOME.resolve("monitoring/grafana-dashboard.json").toFile())
+            .findValuesAsText("expr")) {
+      rules
+          .addObject()
+          .put("record", "query" + rules.size())
+          .put("expr", query.replace("$__rate_interval", "1m"));
     }
 
     assertThat(rules).isNotEmpty();
@@ -56,7 +64,8 @@ class DeployFilesIT {
     String unit =
         Files.writeString(
                 dir.resolve("voltlake.service"),
-                text.replace("/opt/voltlake/bin/voltlake", '"' + HOME.toString() + "/bin/voltlake\""))
+                text.replace(
+                    "/opt/voltlake/bin/voltlake", '"' + HOME.toString() + "/bin/voltlake\""))
             .toString();
 
     Finished verified = Finished.run("systemd-analyze", "verify", unit);
@@ -96,12 +105,17 @@ class DeployFilesIT {
 
     List<Path> targets = new ArrayList<>();
     for (Path page : pages) {
-      found("]\\(([\\w./-]+)(?:#[^)]*)?\\)", page).forEach(link -> targets.add(page.resolveSibling(link)));
+      found("]\\(([\\w./-]+)(?:#[^)]*)?\\)", page)
+          .forEach(link -> targets.add(page.resolveSibling(link)));
     }
     assertThat(targets).isNotEmpty().filteredOn(Files::notExists).isEmpty();
   }
 
   private static List<String> found(String regex, Path file) throws IOException {
-    return Pattern.compile(regex).matcher(Files.readString(file)).results().map(match -> match.group(1)).toList();
+    return Pattern.compile(regex)
+        .matcher(Files.readString(file))
+        .results()
+        .map(match -> match.group(1))
+        .toList();
   }
 }

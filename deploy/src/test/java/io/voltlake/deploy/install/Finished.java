@@ -1,14 +1,15 @@
 package io.voltlake.deploy.install;
 
-import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.voltlake.check.cluster.Installation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 
 /** A program that has run to its end. */
 record Finished(int code, String out, String err) {

@@ -1,22 +1,23 @@
 package io.voltlake.deploy.install;
 
-import org.junit.jupiter.api.BeforeEach;
-import io.voltlake.check.cluster.Child;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The launchers in a small checkout, where a script stands in for Maven and counts the builds. */
 class LauncherIT {
-  private static final List<String> MODULES = List.of("export-connector", "delta-sink", "jepsen-checks");
+  private static final List<String> MODULES =
+      List.of("export-connector", "delta-sink", "jepsen-checks");
   private static final String MAVEN =
       """
       #!/bin/sh
@@ -45,7 +46,9 @@ class LauncherIT {
       Files.createFile(checkout.resolve(module + "/pom.xml"));
     }
     assertThat(Files.writeString(dir.resolve("mvn"), MAVEN).toFile().setExecutable(true)).isTrue();
-    Path link = Files.createSymbolicLink(dir.resolve("a link"), dir.relativize(checkout.resolve("deploy/bin/voltlake")));
+    Path link =
+        Files.createSymbolicLink(
+            dir.resolve("a link"), dir.relativize(checkout.resolve("deploy/bin/voltlake")));
     Files.createSymbolicLink(dir.resolve("voltlake"), link);
   }
 
@@ -69,7 +72,10 @@ class LauncherIT {
     Path slow = Files.createFile(checkout.resolve("slow"));
     Duration limit = Duration.ofMinutes(2);
     try (Child first = Child.start("the first", dir.resolve("first.log"), version())) {
-      first.await("make the jars", limit, () -> Files.exists(checkout.resolve("jepsen-checks/target/voltlake-check.jar")));
+      first.await(
+          "make the jars",
+          limit,
+          () -> Files.exists(checkout.resolve("jepsen-checks/target/voltlake-check.jar")));
       try (Child second = Child.start("the second", dir.resolve("second.log"), version())) {
         second.awaitLine("waiting for another launcher", limit);
         Files.delete(slow);
