@@ -122,6 +122,10 @@ public final class ModelDatabase {
     nowMillis += DOWNTIME_MILLIS + (random.nextBoolean() ? 0 : random.nextInt(3_600_000));
   }
 
+  public long startedAt() {
+    return recoveredMicros;
+  }
+
   public long position(int partition) {
     return lineage.stream().filter(change -> change.partition() == partition).count();
   }
