@@ -1,17 +1,29 @@
 package io.voltlake.sink.cli;
 
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.maintenance.Compaction;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "compact", description = "Merges small files.")
+@Command(name = "compact", description = "Merges small files now. Safe beside a running daemon.")
 final class CompactCommand implements Callable<Integer> {
   @Mixin private SettingsOptions options;
+  @Mixin private TableSelection tables;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    options.load();
-    throw new IOException("compact is not built yet");
+  public Integer call() throws IOException {
+    try (Lake lake = Lake.guest(options.load())) {
+      return tables.forEach(
+          lake,
+          (table, json) -> {
+            Compaction.Result result = new Compaction(table, () -> false).mergeAll();
+            json.put("replaced", result.replaced()).put("written", result.written());
+            return result.replaced() == 0
+                ? "nothing to merge"
+                : "merged " + result.replaced() + " files into " + result.written();
+          });
+    }
   }
 }

@@ -1,17 +1,59 @@
 package io.voltlake.sink.cli;
 
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.maintenance.Migration;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-@Command(name = "migrate", description = "Moves a stream to a new table.")
+@Command(
+    name = "migrate",
+    description =
+        "Changes a column's type by rewriting the table, so that a waiting stream can go on. No row is lost, and the daemon keeps running.")
 final class MigrateCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
   @Mixin private SettingsOptions options;
 
+  @Parameters(paramLabel = "STREAM", description = "The stream whose column changed.")
+  private String stream;
+
+  @Option(names = "--column", required = true, paramLabel = "NAME", description = "The column.")
+  private String column;
+
+  @Option(
+      names = "--type",
+      required = true,
+      paramLabel = "TYPE",
+      description = "Its new type: ${COMPLETION-CANDIDATES}.")
+  private ColumnType type;
+
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    options.load();
-    throw new IOException("migrate is not built yet");
+  public Integer call() throws IOException {
+    Column wanted = new Column(column, type);
+    try (Lake lake = Lake.guest(options.load())) {
+      migrate(lake, stream, wanted);
+      String side = new TableId(TableId.of(stream).stream(), TableId.Kind.RETRACTED).name();
+      if (lake.status(side)
+          .filter(table -> table.schema().positionOf(wanted.name()) >= 0)
+          .isPresent()) {
+        migrate(lake, side, wanted);
+      }
+    }
+    return 0;
+  }
+
+  private void migrate(Lake lake, String table, Column wanted) throws IOException {
+    spec.commandLine()
+        .getOut()
+        .println(TableId.of(table).name() + ": " + new Migration(lake.table(table), wanted).run());
+    spec.commandLine().getOut().flush();
   }
 }

@@ -14,9 +14,14 @@ import java.util.Map;
  *     ever, so names must come from a small set
  * @param completeUpTo the export time, in microseconds, up to which the source has nothing more to
  *     deliver. Holes in the sequence before it are gaps
+ * @param direct whether VoltDB itself waits for the answer
  */
 public record Batch(
-    String stream, List<Block> blocks, Map<String, Long> progress, long completeUpTo) {
+    String stream,
+    List<Block> blocks,
+    Map<String, Long> progress,
+    long completeUpTo,
+    boolean direct) {
   /** The source is still catching up, so holes prove nothing yet. */
   public static final long INCOMPLETE = Long.MIN_VALUE;
 
@@ -32,9 +37,14 @@ public record Batch(
     }
   }
 
-  /** A block from a source that delivers each partition in order. */
+  /** Rows from Kafka or files, which come in no order. */
+  public Batch(String stream, List<Block> blocks, Map<String, Long> progress, long completeUpTo) {
+    this(stream, blocks, progress, completeUpTo, false);
+  }
+
+  /** A block from VoltDB itself, which delivers each partition in order. */
   public static Batch inOrder(String stream, Block block) {
-    return new Batch(stream, List.of(block), Map.of(), CAUGHT_UP);
+    return new Batch(stream, List.of(block), Map.of(), CAUGHT_UP, true);
   }
 
   public long rows() {

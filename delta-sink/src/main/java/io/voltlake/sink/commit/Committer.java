@@ -58,25 +58,31 @@ public final class Committer {
     }
   }
 
-  /** Refuses a batch that would spoil a commit shared with others. */
-  public void check(Batch batch) throws IOException {
-    for (Block block : batch.blocks()) {
-      if (!RepeatFilter.hasPlausibleIdentities(block)) {
-        throw Refusal.incompatible(
-            log.location()
-                + ": a row has a negative sequence number, or a partition id outside 0 to 16383. Check that VoltDB's export wrote this input.");
-      }
+  /** Whether a table is the one that we are meant to write. */
+  public boolean isOurs(TableState state) {
+    return TableSpec.whyUnreadable(state).isEmpty()
+        && spec.whyNotOurs(state.definition()).isEmpty();
+  }
+
+  private void check(List<Batch> batches) throws IOException {
+    if (!batches.stream()
+        .flatMap(batch -> batch.blocks().stream())
+        .allMatch(RepeatFilter::hasPlausibleIdentities)) {
+      throw Refusal.incompatible(
+          log.location()
+              + ": a row has a negative sequence number, or a partition id outside 0 to 16383. Check that VoltDB's export wrote this input.");
     }
     try {
-      definitionFor(List.of(batch));
+      definitionFor(batches);
     } catch (Refusal refusal) {
-      log.catchUp(); // The table may have been migrated or mended since we read it.
-      definitionFor(List.of(batch));
+      log.catchUp(); // The table may have been migrated since we read it.
+      definitionFor(batches);
     }
   }
 
   /** Stores the fresh rows of all the batches in one commit, and returns a receipt for each. */
   public List<Receipt> append(List<Batch> batches) throws IOException {
+    check(batches);
     for (int attempt = 1; log.state().isEmpty(); attempt++) {
       write(
           Change.withoutFiles(Change.Purpose.CREATE, definitionFor(batches), epochSlots(Map.of())),
@@ -85,6 +91,12 @@ public final class Committer {
     Append append = new Append(batches, fit, table, retracted);
     commit(state -> Optional.of(append.plan(state, creationTime())));
     return append.receipts(state().version());
+  }
+
+  /** The table's definition with the properties that our next commit will set. */
+  public TableDefinition intendedDefinition() throws IOException {
+    TableDefinition current = writableState().definition();
+    return propertiesApplied ? current : current.withProperties(spec.properties());
   }
 
   /** Carries out a rewrite. False means that it is void, or that it was already committed. */

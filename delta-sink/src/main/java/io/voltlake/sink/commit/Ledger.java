@@ -70,10 +70,10 @@ public record Ledger(Map<Long, List<Run>> partitions) {
           long reached = 0;
           long latestSoFar = Long.MIN_VALUE;
           for (Era era : Era.split(runs)) {
-            // Rows of this era that came before its rewind showed were counted with the last era.
-            long counted = latestSoFar > era.earliest() ? reached : 0;
+            // Rows of this era that came before its rewind showed may have extended the last era.
+            long counted = latestSoFar > era.earliest() - Era.JITTER ? reached : 0;
             for (Run run : era.runs()) {
-              long from = Math.max(reached, counted) + 1;
+              long from = (run.first() > counted ? Math.max(reached, counted) : reached) + 1;
               if (from > 0 && from < run.first() && run.earliest() <= completeUpTo) {
                 gaps.add(new Gap(partition, from, run.first() - 1, run.first() - from));
               }
@@ -88,18 +88,26 @@ public record Ledger(Map<Long, List<Run>> partitions) {
     return gaps;
   }
 
-  public List<Rewind> rewinds() {
+  /** The rewinds, of which the table's slots tell which are settled. */
+  public List<Rewind> rewinds(Map<String, Long> slots) {
     List<Rewind> rewinds = new ArrayList<>();
     partitions.forEach(
         (partition, runs) -> {
           List<Run> standing = new ArrayList<>();
+          long retractedUpTo = slots.getOrDefault(Slots.retractedUpTo(partition), Long.MIN_VALUE);
+          long lastRowBefore = 0;
           for (Era era : Era.split(runs)) {
             if (!standing.isEmpty()) {
               rewinds.add(
                   new Rewind(
-                      partition, era.first(), era.earliest(), cutFrom(standing, era.first())));
+                      partition,
+                      era.first(),
+                      era.earliest(),
+                      cutFrom(standing, era.first()),
+                      retractedUpTo >= lastRowBefore));
             }
             standing.addAll(era.runs());
+            lastRowBefore = era.latest();
           }
         });
     return rewinds;

@@ -7,5 +7,11 @@ package io.voltlake.sink.commit;
  * @param exportedAt the export time of the first new row, in microseconds
  * @param rows the rows that had come with that number or a later one. VoltDB has rolled them back,
  *     unless the stream was only created again
+ * @param settled whether an operator has retracted rows of this partition up to the rewind or later
  */
-public record Rewind(long partition, long sequence, long exportedAt, long rows) {}
+public record Rewind(long partition, long sequence, long exportedAt, long rows, boolean settled) {
+  /** One that no retraction has settled. */
+  public Rewind(long partition, long sequence, long exportedAt, long rows) {
+    this(partition, sequence, exportedAt, rows, false);
+  }
+}

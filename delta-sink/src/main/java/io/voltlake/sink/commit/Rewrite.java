@@ -9,34 +9,52 @@ import java.util.TreeMap;
 /**
  * Live files exchanged for others in one commit.
  *
- * @param basis the definition under which the files were read; the rewrite is void if it changed
+ * @param basis the columns under which the files were read; the rewrite is void if they changed
  * @param schema the table's columns afterwards
+ * @param retractedUpTo for each partition, the export time of the newest row retracted
  */
 public record Rewrite(
     Change.Purpose purpose,
-    TableDefinition basis,
+    Schema basis,
     Schema schema,
     List<DataFile> removed,
-    List<NewFile> added) {
-  /** Compaction or retraction, which leave the columns alone. */
-  public Rewrite(
-      Change.Purpose purpose, TableDefinition basis, List<DataFile> removed, List<NewFile> added) {
-    this(purpose, basis, basis.schema(), removed, added);
+    List<NewFile> added,
+    Map<Long, Long> retractedUpTo) {
+  /** The same rows in fewer files. */
+  public static Rewrite compaction(Schema basis, List<DataFile> removed, List<NewFile> added) {
+    return new Rewrite(Change.Purpose.COMPACT, basis, basis, removed, added, Map.of());
+  }
+
+  /** Files without some of their rows, which the side table must already hold. */
+  public static Rewrite retraction(
+      Schema basis, List<DataFile> removed, List<NewFile> added, Map<Long, Long> retractedUpTo) {
+    return new Rewrite(Change.Purpose.RETRACT, basis, basis, removed, added, retractedUpTo);
+  }
+
+  /** Every live file, with a column's type changed. */
+  public static Rewrite migration(
+      Schema basis, Schema schema, List<DataFile> removed, List<NewFile> added) {
+    return new Rewrite(Change.Purpose.MIGRATE, basis, schema, removed, added, Map.of());
   }
 
   /** The commit that carries it out, unless the table has moved on in a way that voids it. */
   Optional<Change> plan(TableState state) {
-    boolean retypes = !schema.equals(basis.schema());
+    boolean migrates = purpose == Change.Purpose.MIGRATE;
     boolean columnsHold =
-        retypes
-            ? state.definition().schema().equals(basis.schema())
-                && state.files().size() == removed.size()
-            : state.definition().schema().columns().containsAll(basis.schema().columns());
+        migrates
+            ? state.definition().schema().equals(basis) && state.files().size() == removed.size()
+            : state.definition().schema().columns().containsAll(basis.columns());
     if (!columnsHold
         || !removed.stream().allMatch(file -> state.files().containsKey(file.key()))
         || added.stream().anyMatch(file -> file.createdMillis() < state.vacuumHorizon())) {
       return Optional.empty();
     }
+    TableDefinition definition =
+        migrates ? state.definition().withSchema(schema) : state.definition();
+    return Optional.of(new Change(purpose, definition, added, removed, slots(state)));
+  }
+
+  private Map<String, Long> slots(TableState state) {
     Map<String, Long> slots = new TreeMap<>();
     if (purpose == Change.Purpose.RETRACT) {
       long rows =
@@ -44,13 +62,12 @@ public record Rewrite(
               - added.stream().mapToLong(NewFile::rows).sum();
       // At least one, even if a file's count is unknown: above zero, the side table is searched.
       slots.put(Slots.RETRACTED, state.retractedRows() + Math.max(1, rows));
+      retractedUpTo.forEach(
+          (partition, time) -> {
+            String slot = Slots.retractedUpTo(partition);
+            slots.put(slot, Math.max(time, state.slots().getOrDefault(slot, time)));
+          });
     }
-    return Optional.of(
-        new Change(
-            purpose,
-            retypes ? state.definition().withSchema(schema) : state.definition(),
-            added,
-            removed,
-            slots));
+    return slots;
   }
 }

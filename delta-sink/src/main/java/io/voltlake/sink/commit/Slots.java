@@ -16,6 +16,10 @@ public final class Slots {
     return "voltlake.partition." + partition + ".sequence";
   }
 
+  static String retractedUpTo(long partition) {
+    return "voltlake.partition." + partition + ".retracted";
+  }
+
   static String lastTimestamp(long partition) {
     return "voltlake.partition." + partition + ".timestamp";
   }

@@ -30,6 +30,11 @@ public record TableDefinition(
     properties = Collections.unmodifiableMap(new TreeMap<>(properties));
   }
 
+  /** Whether some Voltlake made this table. */
+  public boolean isOurs() {
+    return properties.containsKey(FORMAT);
+  }
+
   public Partitioning partitioning() {
     return Partitioning.parse(properties.getOrDefault(PARTITION_BY, "none"));
   }

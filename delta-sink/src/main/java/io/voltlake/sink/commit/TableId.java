@@ -1,5 +1,6 @@
 package io.voltlake.sink.commit;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -34,6 +35,16 @@ public record TableId(String stream, Kind kind) {
       }
     }
     return new TableId(lower, Kind.STREAM);
+  }
+
+  /** The table that one of ours says it is. */
+  public static TableId of(TableDefinition table) {
+    Kind kind =
+        Arrays.stream(Kind.values())
+            .filter(each -> each.label().equals(table.properties().get(TableDefinition.KIND)))
+            .findAny()
+            .orElse(Kind.STREAM);
+    return new TableId(table.properties().getOrDefault(TableDefinition.STREAM, ""), kind);
   }
 
   /** The name that {@link #of} reads. */

@@ -59,7 +59,7 @@ public record TableSpec(
     return whyUnreadable(table).or(() -> whyNotOurs(table.definition())).or(() -> whyUnsafe(table));
   }
 
-  private Optional<String> whyNotOurs(TableDefinition table) {
+  Optional<String> whyNotOurs(TableDefinition table) {
     Map<String, String> actual = table.properties();
     if (!source.equals(actual.get(TableDefinition.SOURCE))) {
       return Optional.of(

@@ -39,7 +39,8 @@ public record TableStatus(
     List<String> partitionColumns,
     Map<String, String> properties) {
 
-  static TableStatus of(TableId id, Table table, TableState state) throws IOException {
+  static TableStatus of(Table table, TableState state) throws IOException {
+    TableId id = TableId.of(state.definition());
     Ledger ledger = table.ledger(state);
     boolean sequenced = id.kind() == TableId.Kind.STREAM;
     return new TableStatus(
@@ -54,7 +55,7 @@ public record TableStatus(
         state.files().size(),
         state.files().values().stream().mapToLong(DataFile::size).sum(),
         sequenced ? ledger.gaps(state.completeUpTo()) : List.of(),
-        sequenced ? ledger.rewinds() : List.of(),
+        sequenced ? ledger.rewinds(state.slots()) : List.of(),
         state.retractedRows(),
         state.definition().schema(),
         state.definition().partitionColumns(),

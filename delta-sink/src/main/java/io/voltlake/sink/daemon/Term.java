@@ -1,0 +1,52 @@
+package io.voltlake.sink.daemon;
+
+import io.voltlake.sink.admin.Monitor;
+import io.voltlake.sink.commit.Role;
+import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.kafka.KafkaRoute;
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One spell as the writer, under one epoch. */
+final class Term implements Closeable {
+  private final Role.Owner role;
+  private final Lake lake;
+  private final KafkaRoute kafka;
+  private final AtomicLong outrankedBy = new AtomicLong();
+
+  Term(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) throws IOException {
+    this.role = role;
+    monitor.becameWriter(role.epoch());
+    this.lake =
+        Lake.owner(
+            settings,
+            store,
+            role,
+            monitor,
+            epoch -> outrankedBy.accumulateAndGet(epoch, Math::max));
+    this.kafka = KafkaRoute.start(settings, monitor.watch(lake), monitor::sourceHealth);
+  }
+
+  Role.Owner role() {
+    return role;
+  }
+
+  Sink sink() {
+    return lake;
+  }
+
+  /** The highest epoch by which a table has fenced us off, or 0. */
+  long outrankedBy() {
+    return outrankedBy.get();
+  }
+
+  @Override
+  public void close() {
+    kafka.close();
+    lake.close();
+  }
+}

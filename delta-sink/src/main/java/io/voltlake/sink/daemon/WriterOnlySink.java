@@ -1,0 +1,33 @@
+package io.voltlake.sink.daemon;
+
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Sink;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** The lake while this daemon is the writer; otherwise it sends the source elsewhere. */
+final class WriterOnlySink implements Sink {
+  private volatile Optional<Sink> lake = Optional.empty();
+
+  void set(Optional<Sink> current) {
+    lake = current;
+  }
+
+  @Override
+  public CompletableFuture<Receipt> submit(Batch batch) {
+    return lake.map(sink -> sink.submit(batch)).orElseGet(WriterOnlySink::notWriter);
+  }
+
+  @Override
+  public CompletableFuture<Map<String, Long>> progress(String stream) {
+    return lake.map(sink -> sink.progress(stream)).orElseGet(WriterOnlySink::notWriter);
+  }
+
+  private static <T> CompletableFuture<T> notWriter() {
+    return CompletableFuture.failedFuture(
+        new Refusal(Refusal.Reason.NOT_WRITER, "this daemon is a standby, not the writer"));
+  }
+}

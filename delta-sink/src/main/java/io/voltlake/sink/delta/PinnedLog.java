@@ -1,0 +1,74 @@
+package io.voltlake.sink.delta;
+
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The log as delta-standalone may see it: up to the version that we last read, and no further. So
+ * it commits only on top of that version, and never lists the store. This is a Hadoop configuration
+ * because nothing else reaches the log store and file system that it creates by class name.
+ */
+final class PinnedLog extends Configuration {
+  static final String SCHEME = "voltlake";
+
+  private final ObjectStore store;
+  private final LogState state;
+  private long writtenVersion = -1;
+  private byte[] written = new byte[0];
+
+  PinnedLog(ObjectStore store, LogState state) {
+    super(false);
+    this.store = store;
+    this.state = state;
+    set("fs." + SCHEME + ".impl", CheckpointFileSystem.class.getName());
+    setBoolean("fs." + SCHEME + ".impl.disable.cache", true);
+    set("delta.logStore." + SCHEME + ".impl", PutIfAbsentLogStore.class.getName());
+    setBoolean("io.delta.standalone.checkpointing.enabled", false);
+    setClassLoader(PinnedLog.class.getClassLoader());
+  }
+
+  ObjectStore store() {
+    return store;
+  }
+
+  /** The checkpoint's files, then the entries from its version on. */
+  List<ObjectStore.Entry> files() {
+    LogSegment segment = state.segment();
+    List<ObjectStore.Entry> files =
+        new ArrayList<>(segment.checkpoint().map(Checkpoint::parts).orElse(List.of()));
+    for (long version = Math.max(0, segment.firstEntry() - 1);
+        version <= Math.max(state.version(), writtenVersion);
+        version++) {
+      files.add(new ObjectStore.Entry(LogFiles.prefix(version) + ".json", false, 1, version));
+    }
+    return files;
+  }
+
+  byte[] read(long version) throws IOException {
+    if (version == writtenVersion) {
+      return written;
+    }
+    return version == state.version() ? state.head() : LogFiles.read(store, version);
+  }
+
+  /** False if another entry has the version. */
+  boolean write(long version, byte[] entry) throws IOException {
+    if (version != state.version() + 1) {
+      throw new IllegalStateException("version " + version + " does not follow " + state.version());
+    } else if (!store.putIfAbsent(LogFiles.entry(version), entry)) {
+      return false;
+    }
+    writtenVersion = version;
+    written = entry;
+    return true;
+  }
+
+  /** The entry after the version last read, if we have written it. */
+  Optional<byte[]> newEntry() {
+    return writtenVersion > state.version() ? Optional.of(written) : Optional.empty();
+  }
+}

@@ -1,0 +1,140 @@
+package io.voltlake.sink.delta;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.delta.standalone.DeltaLog;
+import io.delta.standalone.Operation;
+import io.delta.standalone.OptimisticTransaction;
+import io.delta.standalone.actions.Action;
+import io.delta.standalone.actions.AddFile;
+import io.delta.standalone.actions.Metadata;
+import io.delta.standalone.actions.SetTransaction;
+import io.delta.standalone.types.DataType;
+import io.delta.standalone.types.StructType;
+import io.voltlake.sink.commit.Change;
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Commits changes through delta-standalone, on top of one {@link LogState}. */
+final class StandaloneWriter {
+  static final String ENGINE = "Voltlake/";
+
+  private static final String VERSION =
+      Objects.requireNonNullElse(
+          StandaloneWriter.class.getPackage().getImplementationVersion(), "dev");
+
+  private final LogState state;
+  private final PinnedLog pinned;
+  private @Nullable DeltaLog log;
+
+  StandaloneWriter(ObjectStore store, LogState state) {
+    this.state = state;
+    this.pinned = new PinnedLog(store, state);
+  }
+
+  /** The entry written, or empty if another has its version. */
+  Optional<byte[]> commit(Change change, long nowMillis) throws IOException {
+    try {
+      if (log == null) {
+        log = DeltaLog.forTable(pinned, CheckpointFileSystem.TABLE);
+      }
+      OptimisticTransaction transaction = log.startTransaction();
+      if (!state.table().map(TableState::definition).equals(Optional.of(change.definition()))) {
+        transaction.updateMetadata(metadata(transaction, change.definition(), nowMillis));
+      }
+      transaction.commit(actions(change, nowMillis), operation(change.purpose()), ENGINE + VERSION);
+    } catch (PutIfAbsentLogStore.VersionTaken lost) {
+      return Optional.empty();
+    } catch (IOException | RuntimeException failure) {
+      // The library reads the log again after writing, and can throw although it succeeded.
+      if (pinned.newEntry().isEmpty()) {
+        throw storeFailure(failure);
+      }
+      log = null;
+    }
+    return Optional.of(pinned.newEntry().orElseThrow());
+  }
+
+  private IOException storeFailure(Exception failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException known) {
+        return known;
+      }
+    }
+    return new IOException(
+        pinned.store().uri("") + ": Delta refused the commit: " + failure, failure);
+  }
+
+  private Metadata metadata(
+      OptimisticTransaction transaction, TableDefinition definition, long nowMillis)
+      throws IOException {
+    Metadata.Builder metadata =
+        state.version() < 0
+            ? Metadata.builder().createdTime(nowMillis)
+            : transaction.metadata().copyBuilder();
+    return metadata
+        .schema((StructType) DataType.fromJson(DeltaTypes.schemaJson(definition, state.metadata())))
+        .partitionColumns(definition.partitionColumns())
+        .configuration(definition.properties())
+        .build();
+  }
+
+  private static List<Action> actions(Change change, long nowMillis) {
+    List<Action> actions = new ArrayList<>();
+    new TreeMap<>(change.slots())
+        .forEach((name, value) -> actions.add(new SetTransaction(name, value, Optional.empty())));
+    for (DataFile file : change.removed()) {
+      Map<String, @Nullable String> partition = partitionValues(change, file.partitionValue());
+      actions.add(
+          AddFile.builder(file.path(), partition, file.size(), file.createdMillis(), false)
+              .build()
+              .remove(nowMillis, change.changesData()));
+    }
+    for (NewFile file : change.added()) {
+      Map<String, @Nullable String> partition = partitionValues(change, file.partitionValue());
+      actions.add(
+          AddFile.builder(
+                  file.path(), partition, file.size(), file.createdMillis(), change.changesData())
+              .stats(quoted(file.statistics()))
+              .build());
+    }
+    return actions;
+  }
+
+  private static Map<String, @Nullable String> partitionValues(
+      Change change, @Nullable String value) {
+    Map<String, @Nullable String> values = new HashMap<>();
+    change.definition().partitionColumns().forEach(column -> values.put(column, value));
+    return values;
+  }
+
+  /** The library knows only some of Delta's operation names, so a parameter tells ours. */
+  private static Operation operation(Change.Purpose purpose) {
+    Operation.Name name =
+        switch (purpose) {
+          case CREATE -> Operation.Name.CREATE_TABLE;
+          case APPEND -> Operation.Name.STREAMING_UPDATE;
+          case RETRACT -> Operation.Name.DELETE;
+          case MIGRATE -> Operation.Name.CHANGE_COLUMN;
+          case CLAIM, COMPACT, VACUUM -> Operation.Name.MANUAL_UPDATE;
+        };
+    return new Operation(name, Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
+  }
+
+  /** The library writes statistics and parameters into the entry as they are. */
+  private static String quoted(String text) {
+    return JsonNodeFactory.instance.textNode(text).toString();
+  }
+}

@@ -1,0 +1,273 @@
+package io.voltlake.sink.lake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Role;
+import io.voltlake.sink.commit.Sink;
+import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.delta.DeltaTableLog;
+import io.voltlake.sink.maintenance.Housekeeper;
+import io.voltlake.sink.maintenance.OpenTable;
+import io.voltlake.sink.storage.ObjectStore;
+import io.voltlake.sink.storage.StorageSettings;
+import io.voltlake.sink.storage.Stores;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The tables under one {@code lake.uri}. Tables are named as {@link TableId#of} reads. */
+public final class Lake implements Sink, Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Lake.class);
+  private static final int MAX_TABLES = 1000;
+  private static final Duration FINISH_COMMITS = Duration.ofSeconds(20);
+
+  private final Settings settings;
+  private final TableStores stores;
+  private final Runnable closeRoot;
+  private final ExecutorService threads = Executors.newCachedThreadPool(daemonThreads("table"));
+  private final ScheduledExecutorService ticker =
+      Executors.newSingleThreadScheduledExecutor(daemonThreads("tick"));
+  private final Housekeeper housekeeper = new Housekeeper();
+  private final TableWriter.Shared shared;
+  private final Map<TableId, TableWriter> writers = new HashMap<>();
+  private boolean closed;
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Ticks only queue work, and end with the executor.
+  private Lake(
+      Settings settings,
+      TableStores stores,
+      Runnable closeRoot,
+      Role role,
+      LakeObserver observer,
+      LongConsumer fenced) {
+    this.settings = settings;
+    this.stores = stores;
+    this.closeRoot = closeRoot;
+    this.shared =
+        new TableWriter.Shared(settings, role, stores, threads, housekeeper, observer, fenced);
+    ticker.scheduleWithFixedDelay(
+        () -> openWriters().forEach(TableWriter::tick), 1, 1, TimeUnit.SECONDS);
+  }
+
+  /** For commands that only read. It writes nothing, not even a probe. */
+  public static Lake reading(Settings settings) throws IOException {
+    return open(settings, false, new Role.Guest());
+  }
+
+  /** For commands that commit beside whichever daemon owns the tables, or none. */
+  public static Lake guest(Settings settings) throws IOException {
+    return open(settings, true, new Role.Guest());
+  }
+
+  /** For a process whose right to a table comes from elsewhere: it claims each one it touches. */
+  public static Lake claiming(Settings settings) throws IOException {
+    return open(settings, true, new Role.Successor(ThreadLocalRandom.current().nextLong()));
+  }
+
+  /**
+   * For the holder of the lease. It claims every table at once, so that no earlier owner can commit
+   * even to an idle one. {@code fenced} hears the epoch of any later owner that it meets.
+   */
+  public static Lake owner(
+      Settings settings,
+      ObjectStore root,
+      Role.Owner role,
+      LakeObserver observer,
+      LongConsumer fenced) {
+    Lake lake =
+        new Lake(settings, new TableStores(settings, root, true), () -> {}, role, observer, fenced);
+    lake.ticker.execute(lake::claimAll);
+    return lake;
+  }
+
+  private static Lake open(Settings settings, boolean writing, Role role) throws IOException {
+    LakeSettings.check(settings);
+    String location = settings.get(StorageSettings.LAKE_URI);
+    ObjectStore root =
+        writing ? Stores.openForWriting(location, settings) : Stores.open(location, settings);
+    return new Lake(
+        settings,
+        new TableStores(settings, root, writing),
+        root::close,
+        role,
+        LakeObserver.NONE,
+        epoch -> {});
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The next attempt reports its own failure.
+  private void claimAll() {
+    List<IOException> problems = new ArrayList<>();
+    try {
+      for (String stream : streams(problems::add)) {
+        writer(stream).tick();
+      }
+    } catch (IOException problem) {
+      problems.add(problem);
+    }
+    if (!problems.isEmpty() && !ticker.isShutdown()) {
+      problems.forEach(
+          problem -> LOG.warn("Not every table is claimed yet: {}", problem.getMessage()));
+      ticker.schedule(this::claimAll, 1, TimeUnit.MINUTES);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Receipt> submit(Batch batch) {
+    try {
+      return writer(batch.stream()).submit(batch);
+    } catch (Refusal refusal) {
+      return CompletableFuture.failedFuture(refusal);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Map<String, Long>> progress(String stream) {
+    try {
+      return writer(stream).progress();
+    } catch (Refusal refusal) {
+      return CompletableFuture.failedFuture(refusal);
+    }
+  }
+
+  /** A table, for work on its files. */
+  public OpenTable table(String stream) throws IOException {
+    return writer(stream).open();
+  }
+
+  /** Where a table is, whether or not it exists yet. */
+  public ObjectStore store(String stream) throws IOException {
+    return stores.of(TableId.of(stream));
+  }
+
+  /** Reads a table afresh; empty if there is none of ours. */
+  public Optional<TableStatus> status(String stream) throws IOException {
+    return TableStores.read(store(stream));
+  }
+
+  /** Reads every table of ours afresh. One that cannot be read goes to {@code problems}. */
+  public List<TableStatus> statuses(Consumer<IOException> problems) throws IOException {
+    return stores.survey(problems);
+  }
+
+  /** The tables, side tables too, that exist where these settings would write them. */
+  public List<String> streams(Consumer<IOException> problems) throws IOException {
+    List<String> streams = new ArrayList<>();
+    for (TableStatus table : statuses(problems)) {
+      try {
+        if (settings.get(LakeSettings.SOURCE).equals(table.properties().get(TableDefinition.SOURCE))
+            && new DeltaTableLog(store(table.stream()), InstantSource.system())
+                .location()
+                .equals(table.location())) {
+          streams.add(table.stream());
+        }
+      } catch (IOException problem) {
+        problems.accept(problem);
+      }
+    }
+    return streams;
+  }
+
+  /** Finishes the commits in hand of a stream's tables, and forgets them. */
+  public void release(String stream) {
+    List<TableWriter> released;
+    synchronized (this) {
+      released =
+          Arrays.stream(TableId.Kind.values())
+              .map(kind -> writers.remove(new TableId(TableId.of(stream).stream(), kind)))
+              .filter(Objects::nonNull)
+              .toList();
+    }
+    finish(released);
+  }
+
+  /** Finishes the commits in hand, and refuses the batches that wait. */
+  @Override
+  public void close() {
+    ticker.shutdownNow();
+    housekeeper.close();
+    synchronized (this) {
+      closed = true;
+    }
+    finish(openWriters());
+    threads.shutdown();
+    stores.close();
+    closeRoot.run();
+  }
+
+  private static void finish(List<TableWriter> closing) {
+    closing.forEach(writer -> writer.close(stopped()));
+    long deadline = System.nanoTime() + FINISH_COMMITS.toNanos();
+    closing.forEach(writer -> writer.awaitIdle(deadline));
+  }
+
+  private static Refusal stopped() {
+    return new Refusal(Refusal.Reason.UNAVAILABLE, "this process has stopped writing the table");
+  }
+
+  private synchronized List<TableWriter> openWriters() {
+    return List.copyOf(writers.values());
+  }
+
+  private synchronized TableWriter writer(String stream) throws Refusal {
+    TableId id = TableId.of(stream);
+    if (closed) {
+      throw stopped();
+    } else if (!writers.containsKey(id)) {
+      new TableLayout(settings, id).checkName();
+      if (writers.size() >= MAX_TABLES) {
+        throw Refusal.incompatible(
+            "one process writes at most "
+                + MAX_TABLES
+                + " tables. Give further streams a daemon and lake.uri of their own.");
+      }
+    }
+    return writers.computeIfAbsent(id, key -> new TableWriter(key, shared));
+  }
+
+  /** Waits for a result, and gives back the failure as it was thrown. */
+  public static <T> T await(Future<T> result) throws IOException {
+    try {
+      return result.get();
+    } catch (ExecutionException e) {
+      throw Refusal.of(requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    }
+  }
+
+  static ThreadFactory daemonThreads(String name) {
+    return task -> {
+      Thread thread = new Thread(task, "voltlake-" + name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+}

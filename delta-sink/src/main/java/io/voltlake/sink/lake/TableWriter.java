@@ -1,0 +1,267 @@
+package io.voltlake.sink.lake;
+
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Committer;
+import io.voltlake.sink.commit.DataFiles;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Role;
+import io.voltlake.sink.commit.Table;
+import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.delta.DeltaTableLog;
+import io.voltlake.sink.maintenance.Housekeeper;
+import io.voltlake.sink.maintenance.OpenTable;
+import io.voltlake.sink.parquet.ParquetFiles;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One table at work: its committer, and the turns that ingest and housekeeping take with it. */
+final class TableWriter {
+  /** What the tables of one lake share. {@code fenced} hears the epoch of a later owner. */
+  record Shared(
+      Settings settings,
+      Role role,
+      TableStores stores,
+      Executor threads,
+      Housekeeper housekeeper,
+      LakeObserver observer,
+      LongConsumer fenced) {}
+
+  private static final InstantSource CLOCK = InstantSource.system();
+
+  /** How often an idle table is read, to notice what others commit. */
+  private static final Duration IDLE_REFRESH = Duration.ofSeconds(5);
+
+  private final TableId id;
+  private final Shared shared;
+  private final TurnQueue queue;
+  private final TableReporter reporter;
+  private volatile @Nullable Opened opened;
+  private boolean tended;
+  private Instant nextRefresh = Instant.MIN;
+
+  TableWriter(TableId id, Shared shared) {
+    this.id = id;
+    this.shared = shared;
+    this.queue = new TurnQueue(shared.threads(), this::commit);
+    this.reporter = new TableReporter(id.name(), shared.observer(), CLOCK);
+    this.tended = !(shared.role() instanceof Role.Guest);
+  }
+
+  CompletableFuture<Receipt> submit(Batch batch) {
+    return queue.add(batch);
+  }
+
+  /** An owner claims the table first, so that no earlier one can move the answer on. */
+  CompletableFuture<Map<String, Long>> progress() {
+    return schedule(
+        table -> {
+          table.log.catchUp();
+          if (!(shared.role() instanceof Role.Guest)) {
+            table.committer.claim();
+          }
+          return table.log.state().isEmpty()
+              ? Map.of()
+              : table.committer.writableState().progress();
+        });
+  }
+
+  OpenTable open() throws IOException {
+    return Lake.await(schedule(table -> table));
+  }
+
+  /** Claims and tends the table if it is idle; a busy one does both as it commits. */
+  void tick() {
+    if (queue.isIdle()) {
+      queue.add(
+          closed -> {
+            if (closed.isEmpty() && tended && CLOCK.instant().isAfter(nextRefresh)) {
+              refresh();
+            }
+          });
+    }
+  }
+
+  private void refresh() {
+    try {
+      run(
+          table -> {
+            table.log.catchUp();
+            if (!(shared.role() instanceof Role.Guest)) {
+              table.committer.claim();
+            }
+            return table;
+          });
+    } catch (Refusal refusal) {
+      reporter.failed(refusal);
+    }
+    nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
+  }
+
+  void close(Refusal reason) {
+    queue.close(reason);
+    Opened table = opened;
+    if (table != null) {
+      table.chores.release();
+    }
+  }
+
+  void awaitIdle(long deadlineNanos) {
+    queue.awaitIdle(deadlineNanos);
+  }
+
+  private void commit(List<TurnQueue.Waiting> group) {
+    long start = System.nanoTime();
+    tended = true;
+    nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
+    try {
+      List<Receipt> receipts =
+          run(
+              table ->
+                  table.committer.append(group.stream().map(TurnQueue.Waiting::batch).toList()));
+      reporter.committed(group, receipts, Duration.ofNanos(System.nanoTime() - start));
+      for (int i = 0; i < group.size(); i++) {
+        group.get(i).receipt().complete(receipts.get(i));
+      }
+    } catch (Refusal | RuntimeException failure) {
+      Refusal refusal = Refusal.of(failure);
+      if (refusal.reason() == Refusal.Reason.INCOMPATIBLE && group.size() > 1) {
+        group.forEach(waiting -> commit(List.of(waiting))); // Only the batch at fault should wait.
+      } else {
+        reporter.failed(refusal);
+        group.forEach(waiting -> waiting.receipt().completeExceptionally(refusal));
+      }
+    }
+  }
+
+  private <T> CompletableFuture<T> schedule(Step<T> step) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    queue.add(
+        closed -> {
+          try {
+            if (closed.isPresent()) {
+              throw closed.get();
+            }
+            result.complete(run(step));
+          } catch (Refusal refusal) {
+            result.completeExceptionally(refusal);
+          }
+        });
+    return result;
+  }
+
+  /** Everything done with the table passes through here, in its turn. */
+  private <T> T run(Step<T> step) throws Refusal {
+    try {
+      Opened table = opened;
+      if (table == null) {
+        table = new Opened();
+        opened = table;
+      }
+      return table.run(step);
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      throw Refusal.of(failure);
+    }
+  }
+
+  private interface Step<T> {
+    T take(Opened table) throws IOException;
+  }
+
+  private final class Opened implements OpenTable {
+    private final TableLayout layout = new TableLayout(shared.settings(), id);
+    private final ObjectStore store;
+    private final DeltaTableLog log;
+    private final Committer committer;
+    private final Housekeeper.Chores chores;
+    private long checkpointable = -1;
+
+    Opened() throws IOException {
+      store = shared.stores().of(id);
+      log = new DeltaTableLog(store, CLOCK);
+      ObjectStore side =
+          id.kind() == TableId.Kind.STREAM
+              ? shared.stores().of(new TableId(id.stream(), TableId.Kind.RETRACTED))
+              : null;
+      Table retracted =
+          side == null ? null : new Table(new DeltaTableLog(side, CLOCK), filesIn(side));
+      committer =
+          new Committer(
+              layout.spec(), shared.role(), new Table(log, filesIn(store)), retracted, CLOCK);
+      chores = shared.housekeeper().choresOf(this);
+    }
+
+    private DataFiles filesIn(ObjectStore where) {
+      return new ParquetFiles(where, layout.settings().get(LakeSettings.COMPRESSION));
+    }
+
+    <T> T run(Step<T> step) throws IOException {
+      try {
+        review();
+        T result = step.take(this);
+        review();
+        return result;
+      } catch (Refusal refusal) {
+        if (refusal.reason() == Refusal.Reason.NOT_WRITER) {
+          shared.fenced().accept(committer.state().epoch());
+        }
+        throw refusal;
+      } catch (RuntimeException | NoSuchFileException unexpected) {
+        log.reload();
+        throw unexpected;
+      }
+    }
+
+    private void review() throws IOException {
+      TableState state = log.state().orElse(null);
+      if (state == null || !committer.isOurs(state)) {
+        return;
+      }
+      reporter.saw(committer.table(), state);
+      if (state.version() == log.lastCommitted() && state.version() > checkpointable) {
+        checkpointable = state.version();
+        chores.committed(state, log.segment());
+      }
+      if (tended) {
+        chores.tend(state);
+      }
+    }
+
+    @Override
+    public Settings settings() {
+      return layout.settings();
+    }
+
+    @Override
+    public ObjectStore store() {
+      return store;
+    }
+
+    @Override
+    public DataFiles files() {
+      return committer.table().files();
+    }
+
+    @Override
+    public InstantSource clock() {
+      return CLOCK;
+    }
+
+    @Override
+    public <T> T inTurn(Turn<T> turn) throws IOException {
+      return Lake.await(schedule(table -> turn.take(committer, log)));
+    }
+  }
+}

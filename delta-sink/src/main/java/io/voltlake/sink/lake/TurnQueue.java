@@ -1,0 +1,171 @@
+package io.voltlake.sink.lake;
+
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one table's work one piece at a time, on a thread that it borrows only while it has any.
+ * Batches that wait together are handed over together.
+ */
+final class TurnQueue {
+  /** A batch and its answer. */
+  record Waiting(Batch batch, CompletableFuture<Receipt> receipt, long sinceNanos) {}
+
+  /** Work other than a batch. It is told whether to run, or to fail because the queue closed. */
+  interface Task {
+    void run(Optional<Refusal> closed);
+  }
+
+  private static final long MAX_GROUP_BYTES = 16 << 20;
+  private static final long MIN_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
+  private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final Executor threads;
+  private final Consumer<List<Waiting>> commit;
+  private final Deque<Waiting> batches = new ArrayDeque<>();
+  private final Deque<Task> tasks = new ArrayDeque<>();
+  private Optional<Refusal> closed = Optional.empty();
+  private boolean running;
+  private boolean tasksNext;
+  private int senders = 1;
+  private long lingerNanos = MIN_LINGER_NANOS;
+
+  TurnQueue(Executor threads, Consumer<List<Waiting>> commit) {
+    this.threads = threads;
+    this.commit = commit;
+  }
+
+  synchronized CompletableFuture<Receipt> add(Batch batch) {
+    if (closed.isPresent()) {
+      return CompletableFuture.failedFuture(closed.get());
+    }
+    Waiting waiting = new Waiting(batch, new CompletableFuture<>(), System.nanoTime());
+    batches.add(waiting);
+    wake();
+    return waiting.receipt();
+  }
+
+  synchronized void add(Task task) {
+    if (closed.isPresent()) {
+      task.run(closed);
+    } else {
+      tasks.add(task);
+      wake();
+    }
+  }
+
+  synchronized boolean isIdle() {
+    return !running;
+  }
+
+  private void wake() {
+    if (running) {
+      notifyAll();
+    } else {
+      running = true;
+      threads.execute(this::drain);
+    }
+  }
+
+  private void drain() {
+    for (Runnable work = next(); work != null; work = next()) {
+      work.run();
+    }
+  }
+
+  /** Tasks and commits take turns, so that neither starves the other. */
+  private synchronized @Nullable Runnable next() {
+    if (!tasks.isEmpty() && (tasksNext || batches.isEmpty())) {
+      tasksNext = false;
+      List<Task> due = List.copyOf(tasks);
+      tasks.clear();
+      return () -> due.forEach(task -> task.run(Optional.empty()));
+    }
+    linger();
+    if (batches.isEmpty()) {
+      running = false;
+      notifyAll();
+      return null;
+    }
+    tasksNext = true;
+    List<Waiting> group = new ArrayList<>(List.of(batches.remove()));
+    long bytes = group.get(0).batch().sizeInBytes();
+    while (!batches.isEmpty()
+        && bytes + batches.element().batch().sizeInBytes() <= MAX_GROUP_BYTES) {
+      bytes += batches.element().batch().sizeInBytes();
+      group.add(batches.remove());
+    }
+    return () -> commitAndMeasure(group);
+  }
+
+  /**
+   * Waits briefly for the senders that were active a moment ago. Otherwise two halves of the
+   * partitions would take turns for ever, and each would wait for two commits.
+   */
+  private void linger() {
+    long deadline = System.nanoTime() + lingerNanos;
+    while (!batches.isEmpty() && batches.size() < senders && deadline - System.nanoTime() > 0) {
+      if (!pauseUntil(deadline)) {
+        return;
+      }
+    }
+  }
+
+  private void commitAndMeasure(List<Waiting> group) {
+    long start = System.nanoTime();
+    commit.accept(group);
+    synchronized (this) {
+      senders =
+          group.size()
+              + (int) batches.stream().filter(waiting -> waiting.sinceNanos() - start > 0).count();
+      senders = Math.min(senders, 2 * group.size());
+      lingerNanos =
+          Math.max(MIN_LINGER_NANOS, Math.min(MAX_LINGER_NANOS, (System.nanoTime() - start) / 4));
+    }
+  }
+
+  /** Refuses all that waits, and all that comes later. The work in hand goes on. */
+  void close(Refusal reason) {
+    List<Waiting> refused;
+    List<Task> dropped;
+    synchronized (this) {
+      closed = Optional.of(reason);
+      refused = List.copyOf(batches);
+      dropped = List.copyOf(tasks);
+      batches.clear();
+      tasks.clear();
+      notifyAll();
+    }
+    refused.forEach(waiting -> waiting.receipt().completeExceptionally(reason));
+    dropped.forEach(task -> task.run(Optional.of(reason)));
+  }
+
+  synchronized void awaitIdle(long deadlineNanos) {
+    while (running && deadlineNanos - System.nanoTime() > 0) {
+      if (!pauseUntil(deadlineNanos)) {
+        return;
+      }
+    }
+  }
+
+  private boolean pauseUntil(long deadlineNanos) {
+    try {
+      TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.voltlake.sink.maintenance;
+
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Rewrite;
+import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableState;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** Merges small files. A crash at any point leaves at worst an orphan for vacuum. */
+public final class Compaction {
+  /** How many files were replaced by how many. */
+  public record Result(int replaced, int written) {}
+
+  private static final int MAX_VOID_MERGES = 20;
+
+  private final OpenTable table;
+  private final BooleanSupplier stopping;
+  private final CompactionPlanner planner;
+
+  /** {@code stopping} is asked between blocks, and abandons a merge. */
+  public Compaction(OpenTable table, BooleanSupplier stopping) {
+    this.table = table;
+    this.stopping = stopping;
+    this.planner =
+        new CompactionPlanner(
+            table.settings().get(MaintenanceSettings.TARGET_SIZE),
+            table.settings().get(MaintenanceSettings.MIN_FILES));
+  }
+
+  /** Merges the small files that the table has now into as few as can be. */
+  public Result mergeAll() throws IOException {
+    Set<String> wanted = new HashSet<>(table.refresh().files().keySet());
+    Result total = new Result(0, 0);
+    for (int voided = 0; voided < MAX_VOID_MERGES; ) {
+      TableState state = table.refresh();
+      List<List<DataFile>> merges =
+          planner.all(
+              state.files().values().stream().filter(file -> wanted.contains(file.key())).toList());
+      if (merges.isEmpty()) {
+        return total;
+      }
+      Optional<NewFile> merged = merge(state.definition(), merges.get(0));
+      if (merged.isPresent()) {
+        // The result may still be small enough for a further merge.
+        wanted.add(DataFile.keyOf(merged.get().path()));
+        total = new Result(total.replaced() + merges.get(0).size(), total.written() + 1);
+      } else {
+        voided++;
+      }
+    }
+    throw new IOException(
+        table.store().uri("")
+            + ": someone else keeps compacting the same files. Leave it to them.");
+  }
+
+  /** The merges that are due among some of the table's files. */
+  public List<List<DataFile>> due(Collection<DataFile> files) {
+    return planner.due(files, table.clock().millis());
+  }
+
+  /** Replaces files of one partition by one file; empty if someone else replaced any first. */
+  public Optional<NewFile> merge(TableDefinition definition, List<DataFile> inputs)
+      throws IOException {
+    NewFile merged;
+    try {
+      merged = new FileCopier(table, definition, stopping).copy(inputs, definition, block -> block);
+    } catch (NoSuchFileException vacuumed) {
+      Map<String, DataFile> live = table.refresh().files();
+      if (inputs.stream().allMatch(file -> live.containsKey(file.key()))) {
+        throw vacuumed;
+      }
+      return Optional.empty();
+    }
+    return table.rewrite(Rewrite.compaction(definition.schema(), inputs, List.of(merged)))
+        ? Optional.of(merged)
+        : Optional.empty();
+  }
+}

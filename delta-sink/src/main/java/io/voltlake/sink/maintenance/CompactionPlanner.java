@@ -1,0 +1,128 @@
+package io.voltlake.sink.maintenance;
+
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.parquet.FileNames;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Chooses the files to merge. Files are in tiers by their number of rows, each {@code fanIn} times
+ * the one below, and a tier is merged when it has that many files. So a row is rewritten once a
+ * tier.
+ */
+record CompactionPlanner(long targetSize, int fanIn) {
+  /** Above this many small files, a table with many busy partitions merges sooner. */
+  private static final int CROWDED = 80;
+
+  private static final int CROWDED_FAN_IN = 3;
+  private static final int MAX_INPUTS = 1000;
+  private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
+
+  /** Another engine's file may be one row group, which a reader must hold whole. */
+  private static final long MAX_FOREIGN_SIZE = 32 << 20;
+
+  /** The merges that are due under load. */
+  List<List<DataFile>> due(Collection<DataFile> files, long nowMillis) {
+    Collection<List<DataFile>> partitions = smallFilesByPartition(files);
+    boolean crowded =
+        partitions.stream().mapToInt(partition -> partition.size() - 1).sum() > CROWDED;
+    int threshold = crowded ? Math.min(fanIn, CROWDED_FAN_IN) : fanIn;
+    List<List<DataFile>> merges = new ArrayList<>();
+    for (List<DataFile> partition : partitions) {
+      if (partition.stream().allMatch(file -> file.createdMillis() < nowMillis - QUIET_MILLIS)) {
+        merges.addAll(pack(withoutGiants(partition)));
+      } else {
+        for (List<DataFile> tier : groupBy(partition, this::tier)) {
+          if (tier.size() >= threshold || size(tier) >= targetSize) {
+            pack(tier).stream()
+                .filter(merge -> merge.size() >= threshold || !isSmall(size(merge)))
+                .forEach(merges::add);
+          }
+        }
+      }
+    }
+    return merges;
+  }
+
+  /** The merges that leave the fewest files. */
+  List<List<DataFile>> all(Collection<DataFile> files) {
+    return smallFilesByPartition(files).stream()
+        .flatMap(partition -> pack(partition).stream())
+        .toList();
+  }
+
+  static long size(List<DataFile> files) {
+    return files.stream().mapToLong(DataFile::size).sum();
+  }
+
+  private boolean isSmall(long size) {
+    return size < targetSize / 2;
+  }
+
+  private Collection<List<DataFile>> smallFilesByPartition(Collection<DataFile> files) {
+    List<DataFile> small =
+        files.stream().filter(file -> isSmall(file.size()) && isReadable(file)).toList();
+    return groupBy(small, file -> Objects.requireNonNullElse(file.partitionValue(), ""));
+  }
+
+  private static boolean isReadable(DataFile file) {
+    boolean elsewhere =
+        file.path().startsWith("/") || file.path().contains(":/") || file.path().contains("../");
+    return !elsewhere
+        && (file.size() <= MAX_FOREIGN_SIZE || FileNames.createdMillis(file.key()).isPresent());
+  }
+
+  private int tier(DataFile file) {
+    int tier = 0;
+    for (long rows = file.rows(); rows >= fanIn; rows /= fanIn) {
+      tier++;
+    }
+    return tier;
+  }
+
+  /** A late row must not cost a rewrite of everything that its quiet partition holds. */
+  private List<DataFile> withoutGiants(List<DataFile> partition) {
+    List<DataFile> rest = new ArrayList<>(partition);
+    rest.sort(Comparator.comparingLong(DataFile::rows));
+    long rows = rest.stream().mapToLong(DataFile::rows).sum();
+    while (!rest.isEmpty() && rest.get(rest.size() - 1).rows() > rows - rows / fanIn) {
+      rows -= rest.remove(rest.size() - 1).rows();
+    }
+    return rest;
+  }
+
+  /** Cuts files, in export order, into merges of up to the target size. */
+  private List<List<DataFile>> pack(List<DataFile> files) {
+    List<List<DataFile>> merges = new ArrayList<>();
+    long size = 0;
+    for (DataFile file :
+        files.stream()
+            .sorted(Comparator.comparingLong(each -> each.identities().earliest()))
+            .toList()) {
+      if (merges.isEmpty()
+          || size + file.size() > targetSize
+          || merges.get(merges.size() - 1).size() == MAX_INPUTS) {
+        merges.add(new ArrayList<>());
+        size = 0;
+      }
+      merges.get(merges.size() - 1).add(file);
+      size += file.size();
+    }
+    merges.removeIf(merge -> merge.size() < 2);
+    return merges;
+  }
+
+  private static <K> Collection<List<DataFile>> groupBy(
+      List<DataFile> files, Function<DataFile, K> key) {
+    return files.stream()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+        .values();
+  }
+}

@@ -1,0 +1,61 @@
+package io.voltlake.sink.maintenance;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.DataFiles;
+import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.TableDefinition;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+
+/** Copies every row of some files into a new one, a block at a time. */
+final class FileCopier {
+  private final OpenTable table;
+  private final Schema columns;
+  private final BooleanSupplier stopping;
+
+  FileCopier(OpenTable table, TableDefinition source, BooleanSupplier stopping) throws Refusal {
+    if (!source.foreignColumns().isEmpty()) {
+      throw Refusal.incompatible(
+          "%s: another engine added the columns %s, whose values Voltlake cannot copy. Rewrite this table's files with that engine, and set compaction.enabled=false for it."
+              .formatted(table.store().uri(""), source.foreignColumns()));
+    }
+    this.table = table;
+    this.columns = source.schema();
+    this.stopping = stopping;
+  }
+
+  NewFile copy(List<DataFile> inputs, TableDefinition target, UnaryOperator<Block> rename)
+      throws IOException {
+    try (DataFiles.Writer writer = table.createFile(target, inputs.get(0).partitionValue())) {
+      for (DataFile input : inputs) {
+        AtomicLong rows = new AtomicLong();
+        table
+            .files()
+            .read(
+                input,
+                columns,
+                range -> true,
+                block -> {
+                  if (stopping.getAsBoolean()) {
+                    throw new InterruptedIOException("stopping");
+                  }
+                  rows.addAndGet(block.rows());
+                  writer.write(rename.apply(block));
+                });
+        if (input.rows() > 0 && input.rows() != rows.get()) {
+          throw new IOException(
+              "%s: the file has %s rows, but the log says %d. Restore it from a backup."
+                  .formatted(table.store().uri(input.key()), rows, input.rows()));
+        }
+      }
+      return writer.finish();
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package io.voltlake.sink.maintenance;
+
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.delta.LogSegment;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the housekeeping of the tables that this process commits to. Each kind of work has one
+ * thread for all tables, which bounds its memory, and no kind waits for a slower one.
+ */
+public final class Housekeeper implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
+  private static final long QUICK_MERGE_BYTES = 8 << 20;
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
+  private static final Duration LOOK_AT_QUIET_TABLES = Duration.ofMinutes(1);
+
+  private final ExecutorService checkpoints = lane("checkpoint");
+  private final ExecutorService quickMerges = lane("compact");
+  private final ExecutorService slowMerges = lane("compact-large");
+  private final ExecutorService vacuums = lane("vacuum");
+  private volatile boolean stopping;
+
+  private static ExecutorService lane(String name) {
+    return Executors.newSingleThreadExecutor(
+        task -> {
+          Thread thread = new Thread(task, "voltlake-" + name);
+          thread.setDaemon(true);
+          return thread;
+        });
+  }
+
+  public Chores choresOf(OpenTable table) {
+    return new Chores(table);
+  }
+
+  /** Lets checkpoints finish, and abandons the rest. */
+  @Override
+  public void close() {
+    stopping = true;
+    List<ExecutorService> lanes = List.of(checkpoints, quickMerges, slowMerges, vacuums);
+    lanes.forEach(ExecutorService::shutdown);
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(5);
+    try {
+      for (ExecutorService lane : lanes) {
+        lane.awaitTermination(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  /** One table's housekeeping. Its methods are called in the table's turn, and do not block. */
+  public final class Chores {
+    private final OpenTable table;
+    private final Compaction compaction;
+    private final boolean compacts;
+    private final int checkpointInterval;
+    private final Duration vacuumInterval;
+    private final Chore checkpoint = new Chore("checkpoint", checkpoints);
+    private final Chore quickMerge = new Chore("compact", quickMerges);
+    private final Chore slowMerge = new Chore("compact", slowMerges);
+    private final Chore vacuum = new Chore("vacuum", vacuums);
+    private Instant nextVacuum;
+    private Instant nextLook = Instant.MIN;
+    private long plannedVersion = -1;
+    private volatile boolean released;
+
+    private Chores(OpenTable table) {
+      this.table = table;
+      this.compaction = new Compaction(table, this::isOver);
+      this.compacts = table.settings().get(MaintenanceSettings.COMPACTION);
+      this.checkpointInterval = table.settings().get(MaintenanceSettings.CHECKPOINT_INTERVAL);
+      this.vacuumInterval = table.settings().get(MaintenanceSettings.VACUUM_INTERVAL);
+      this.nextVacuum = table.clock().instant().plus(vacuumInterval);
+    }
+
+    /** We have just committed the segment's version. */
+    public void committed(TableState state, LogSegment segment) {
+      if (segment.length() >= checkpointInterval) {
+        checkpoint.start(List.of(), () -> Checkpointing.write(table, segment, state.definition()));
+      }
+    }
+
+    /** Starts whatever compaction and vacuum are due. */
+    public void tend(TableState state) {
+      Instant now = table.clock().instant();
+      if (compacts && (state.version() != plannedVersion || now.isAfter(nextLook))) {
+        plannedVersion = state.version();
+        nextLook = now.plus(LOOK_AT_QUIET_TABLES);
+        planMerges(state);
+      }
+      if (!vacuumInterval.isZero() && now.isAfter(nextVacuum)) {
+        nextVacuum = now.plus(vacuumInterval);
+        vacuum.start(List.of(), () -> new Vacuum(table, this::isOver).run(false));
+      }
+    }
+
+    public void release() {
+      released = true;
+    }
+
+    private boolean isOver() {
+      return stopping || released;
+    }
+
+    private void planMerges(TableState state) {
+      Set<DataFile> taken = new HashSet<>(quickMerge.files);
+      taken.addAll(slowMerge.files);
+      Map<Boolean, List<List<DataFile>>> byQuickness =
+          compaction
+              .due(state.files().values().stream().filter(file -> !taken.contains(file)).toList())
+              .stream()
+              .collect(
+                  Collectors.partitioningBy(
+                      inputs -> CompactionPlanner.size(inputs) <= QUICK_MERGE_BYTES));
+      byQuickness.forEach(
+          (quick, merges) -> {
+            if (!merges.isEmpty()) {
+              (quick ? quickMerge : slowMerge)
+                  .start(
+                      merges.stream().flatMap(List::stream).toList(),
+                      () -> {
+                        for (List<DataFile> inputs : merges) {
+                          compaction.merge(state.definition(), inputs);
+                        }
+                      });
+            }
+          });
+    }
+
+    /** Work of one kind, of which a table has at most one piece waiting or running. */
+    private final class Chore {
+      private final String verb;
+      private final Executor lane;
+      private volatile List<DataFile> files = List.of();
+      private volatile Instant freeFrom = Instant.MIN;
+
+      Chore(String verb, Executor lane) {
+        this.verb = verb;
+        this.lane = lane;
+      }
+
+      void start(List<DataFile> inputs, Work work) {
+        if (isOver() || table.clock().instant().isBefore(freeFrom)) {
+          return;
+        }
+        freeFrom = Instant.MAX;
+        files = inputs;
+        try {
+          lane.execute(() -> run(work));
+        } catch (RejectedExecutionException closed) {
+          LOG.debug("Stopped before a chore could start", closed);
+        }
+      }
+
+      private void run(Work work) {
+        Instant next = Instant.MIN;
+        try {
+          work.run();
+        } catch (IOException | RuntimeException failure) {
+          next = table.clock().instant().plus(PAUSE_AFTER_FAILURE);
+          Refusal refusal = Refusal.of(failure);
+          if (!isOver() && refusal.reason() != Refusal.Reason.NOT_WRITER) {
+            LOG.warn(
+                "Cannot {} {}, and will try again: {}",
+                verb,
+                table.store().uri(""),
+                refusal.getMessage());
+          }
+        } finally {
+          files = List.of();
+          freeFrom = next;
+        }
+      }
+    }
+  }
+}

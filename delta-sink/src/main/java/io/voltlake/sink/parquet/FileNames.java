@@ -1,0 +1,83 @@
+package io.voltlake.sink.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.voltlake.sink.commit.TableDefinition;
+import java.util.HexFormat;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The names of data files. Ours say when they were created, by the clock that vacuum fences. */
+public final class FileNames {
+  private static final Pattern OURS =
+      Pattern.compile("(?:.*/)?volt-(\\d{1,18})-[0-9a-f]{16}\\.parquet");
+  private static final int MAX_VALUE_CHARACTERS = 120;
+
+  private FileNames() {}
+
+  static String newKey(TableDefinition table, @Nullable String partitionValue, long createdMillis) {
+    String directory =
+        table.partitionColumns().stream()
+            .map(
+                column ->
+                    escape(column, "")
+                        + "="
+                        + (partitionValue == null
+                            ? "__HIVE_DEFAULT_PARTITION__"
+                            : directoryName(partitionValue))
+                        + "/")
+            .collect(Collectors.joining());
+    return directory
+        + "volt-"
+        + createdMillis
+        + "-"
+        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
+        + ".parquet";
+  }
+
+  /** When a file of ours was created; empty for another engine's. */
+  public static OptionalLong createdMillis(String key) {
+    Matcher name = OURS.matcher(key);
+    return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
+  }
+
+  /** Whether a directory at the top of a table is one of its partitions. */
+  public static boolean isPartitionDirectory(TableDefinition table, String name) {
+    return table.partitionColumns().stream()
+        .anyMatch(
+            column -> name.startsWith(escape(column, "") + "=") || name.startsWith(column + "="));
+  }
+
+  static String logPath(String key) {
+    return escape(key, "/=");
+  }
+
+  /** Readers take the value from the log, so a directory's name need only hint at it. */
+  private static String directoryName(String value) {
+    String escaped = escape(value, "");
+    return escaped.length() <= MAX_VALUE_CHARACTERS
+        ? escaped
+        : escaped.substring(0, MAX_VALUE_CHARACTERS).replaceFirst("%.?$", "");
+  }
+
+  private static String escape(String text, String alsoSafe) {
+    StringBuilder escaped = new StringBuilder();
+    for (byte b : text.getBytes(UTF_8)) {
+      if (b > 0
+          && (Character.isLetterOrDigit(b)
+              || b == '_'
+              || b == '-'
+              || b == '.'
+              || alsoSafe.indexOf(b) >= 0)) {
+        escaped.append((char) b);
+      } else {
+        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));
+      }
+    }
+    return escaped.toString();
+  }
+}

@@ -1,0 +1,56 @@
+package io.voltlake.sink.parquet;
+
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A stream over a stored object that can seek. Small reads share one request. */
+public class ObjectReader extends InputStream {
+  /** An object up to this size is fetched whole, since a request costs more than its bytes. */
+  private static final int WINDOW = 256 << 10;
+
+  private final ObjectStore store;
+  private final String key;
+  private final long size;
+  private byte[] window = new byte[0];
+  private long windowStart;
+  private long position;
+
+  public ObjectReader(ObjectStore store, String key, long size) {
+    this.store = store;
+    this.key = key;
+    this.size = size;
+  }
+
+  public long getPos() {
+    return position;
+  }
+
+  public void seek(long target) {
+    position = target;
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+  }
+
+  @Override
+  public int read(byte[] target, int offset, int length) throws IOException {
+    if (length == 0) {
+      return 0;
+    } else if (position >= size) {
+      return -1;
+    }
+    if (position < windowStart || position >= windowStart + window.length) {
+      long start = Math.max(0, Math.min(position, size - WINDOW));
+      window = store.read(key, start, (int) Math.min(size - start, Math.max(length, WINDOW)));
+      windowStart = start;
+    }
+    int count = (int) Math.min(length, windowStart + window.length - position);
+    System.arraycopy(window, (int) (position - windowStart), target, offset, count);
+    position += count;
+    return count;
+  }
+}

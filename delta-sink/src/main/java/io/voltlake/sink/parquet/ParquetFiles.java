@@ -1,0 +1,41 @@
+package io.voltlake.sink.parquet;
+
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.DataFiles;
+import io.voltlake.sink.commit.IdentityRange;
+import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.util.function.Predicate;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.jspecify.annotations.Nullable;
+
+/** A table's data files in its store. Safe for many threads. */
+public final class ParquetFiles implements DataFiles {
+  private final ObjectStore store;
+  private final Compression compression;
+
+  public ParquetFiles(ObjectStore store, Compression compression) {
+    this.store = store;
+    this.compression = compression;
+  }
+
+  @Override
+  public Writer create(TableDefinition table, @Nullable String partitionValue, long createdMillis)
+      throws IOException {
+    String key = FileNames.newKey(table, partitionValue, createdMillis);
+    return new BlockWriter(store, key, table.schema(), compression, partitionValue, createdMillis);
+  }
+
+  @Override
+  public void read(
+      DataFile file, Schema columns, Predicate<IdentityRange> wanted, BlockConsumer consumer)
+      throws IOException {
+    try (ParquetFileReader reader = StoredFiles.open(store, file.key(), file.size())) {
+      new BlockReader(reader, columns).read(wanted, consumer);
+    } catch (RuntimeException e) {
+      throw StoredFiles.damaged(store, file.key(), e);
+    }
+  }
+}
