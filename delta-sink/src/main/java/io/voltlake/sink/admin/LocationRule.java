@@ -79,15 +79,20 @@ public final class LocationRule {
       String location, String environment, Map<String, String> allowed) {
     try {
       String path = canonical(location);
+      List<Root> roots = roots(allowed);
       // Where one environment's place lies inside another's, the inner one decides.
       Optional<Root> owner =
-          roots(allowed).stream()
+          roots.stream()
               .filter(root -> path.startsWith(root.path()))
               .max(
                   Comparator.<Root>comparingInt(root -> root.path().length())
                       .thenComparing(root -> root.environment().equals(environment)));
       if (owner.filter(root -> root.environment().equals(environment)).isPresent()) {
-        return Optional.empty();
+        return roots.stream()
+            .filter(root -> root.path().startsWith(path))
+            .filter(root -> !roots.contains(new Root(environment, root.path())))
+            .findFirst()
+            .map(root -> "this holds %s, which belongs to %s".formatted(root.path(), root.environment()));
       }
       return Optional.of(
           owner.map(root -> "this belongs to " + root.environment() + "; ").orElse("")

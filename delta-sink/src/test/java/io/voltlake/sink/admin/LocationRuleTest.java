@@ -43,6 +43,12 @@ class LocationRuleTest {
   }
 
   @Test
+  void refusesALakeInWhichATableCouldLandOnAnotherEnvironment() {
+    assertThat(problems("lake.uri", "s3://shared"))
+        .containsExactly("lake.uri=s3://shared: this holds s3://shared/ledger/, which belongs to production");
+  }
+
+  @Test
   void bindsOneStreamsOwnLocation() {
     assertThat(problems("stream.ORDERS.table.location", "s3://lake/production/orders"))
         .singleElement()
