@@ -48,6 +48,7 @@ groups:
               last_over_time((max by (job, stream) (voltlake_rewinds >= 0))[1d:5m] offset 1h)
                 or max by (job, stream) (voltlake_rewinds) * 0
             )
+            and on (job, stream) voltlake_unsettled_rewinds > 0
         labels:
           severity: warning
         annotations:

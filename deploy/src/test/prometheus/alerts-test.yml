@@ -103,7 +103,7 @@ tests:
         expr: *firing
         exp_samples: []
 
-  - name: a new rewind warns, and a takeover does not repeat it
+  - name: a new rewind warns until it is settled, and a takeover does not repeat it
     interval: 1m
     input_series:
       - series: 'up{job="voltlake", instance="a"}'
@@ -114,6 +114,10 @@ tests:
         values: 0x9 1x80 stale
       - series: 'voltlake_rewinds{job="voltlake", instance="b", stream="orders"}'
         values: _x92 1x20 2x20
+      - series: 'voltlake_unsettled_rewinds{job="voltlake", instance="a", stream="orders"}'
+        values: 0x9 1x80 stale
+      - series: 'voltlake_unsettled_rewinds{job="voltlake", instance="b", stream="orders"}'
+        values: _x92 1x20 2x10 0x10
     promql_expr_test:
       - eval_time: 9m
         expr: *firing
@@ -129,6 +133,9 @@ tests:
         expr: *firing
         exp_samples:
           - {labels: '{alertname="VoltlakeRewind", stream="orders"}', value: 1}
+      - eval_time: 130m
+        expr: *firing
+        exp_samples: []
 
   - name: dead letters warn, even those of a new stream
     interval: 1m

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.storage.Stores;
@@ -22,8 +23,6 @@ import java.util.regex.Pattern;
 
 /** Keeps each environment inside its own locations, so that QA cannot write to production. */
 public final class LocationRule {
-  static final Setting<String> ENVIRONMENT = Setting.text("environment", "");
-  private static final Setting<String> TABLE_LOCATION = Setting.text("table.location", "");
   private static final Pattern BUCKET = Pattern.compile("(?is)s3a?:/*(.*)");
   private static final String PREFIX = AdminSettings.ALLOWED_LOCATIONS.prefix();
 
@@ -38,7 +37,7 @@ public final class LocationRule {
     if (allowed.isEmpty()) {
       return List.of();
     }
-    String environment = settings.find(ENVIRONMENT).orElse("");
+    String environment = settings.find(LakeSettings.ENVIRONMENT).orElse("");
     if (!allowed.containsKey(environment)) {
       return List.of(
           "%s* names the environments %s, but this is %s; choose one with --env"
@@ -64,13 +63,14 @@ public final class LocationRule {
     settings
         .find(StorageSettings.LAKE_URI)
         .ifPresent(lake -> locations.put(StorageSettings.LAKE_URI.key(), lake));
-    settings.find(TABLE_LOCATION).ifPresent(table -> locations.put(TABLE_LOCATION.key(), table));
     for (String stream : settings.streams()) {
       settings
           .forStream(stream)
-          .find(TABLE_LOCATION)
+          .find(LakeSettings.TABLE_LOCATION)
           .ifPresent(
-              table -> locations.put("stream." + stream + "." + TABLE_LOCATION.key(), table));
+              table ->
+                  locations.put(
+                      "stream." + stream + "." + LakeSettings.TABLE_LOCATION.key(), table));
     }
     return locations;
   }
@@ -92,7 +92,10 @@ public final class LocationRule {
             .filter(root -> root.path().startsWith(path))
             .filter(root -> !roots.contains(new Root(environment, root.path())))
             .findFirst()
-            .map(root -> "this holds %s, which belongs to %s".formatted(root.path(), root.environment()));
+            .map(
+                root ->
+                    "this holds %s, which belongs to %s"
+                        .formatted(root.path(), root.environment()));
       }
       return Optional.of(
           owner.map(root -> "this belongs to " + root.environment() + "; ").orElse("")

@@ -136,7 +136,7 @@ public final class Monitor implements LakeObserver {
             .put("release", Monitor.class.getPackage().getImplementationVersion())
             .put("lake", settings.find(StorageSettings.LAKE_URI).orElse(null))
             .put("source", settings.get(LakeSettings.SOURCE))
-            .put("environment", settings.find(LocationRule.ENVIRONMENT).orElse(null))
+            .put("environment", settings.find(LakeSettings.ENVIRONMENT).orElse(null))
             .put("time", clock.instant().toString());
     ArrayNode list = json.putArray("streams");
     streams.forEach((name, meters) -> list.add(describe(name, meters.watch())));

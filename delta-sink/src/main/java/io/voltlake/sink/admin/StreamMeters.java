@@ -97,6 +97,8 @@ final class StreamMeters {
     ofTable("gaps", "Holes in VoltDB's sequence numbers", table -> table.gaps().size());
     ofTable("gap.rows", "Rows that never came", TableJson::gapRows);
     ofTable("rewinds", "Times that a partition reused numbers", table -> table.rewinds().size());
+    ofTable(
+        "unsettled.rewinds", "Rewinds that no retraction has settled", TableJson::unsettledRewinds);
     ofTable("rewind.rows", "Rows whose sequence numbers were reused", TableJson::rewindRows);
     ofTable("retracted.rows", "Rows that an operator retracted", TableStatus::retractedRows);
     ofTable("live.files", "Data files in the table's current version", TableStatus::liveFiles);

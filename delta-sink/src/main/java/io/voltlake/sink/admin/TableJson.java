@@ -44,7 +44,8 @@ public final class TableJson {
           .put("partition", rewind.partition())
           .put("sequence", rewind.sequence())
           .put("at", timeOf(rewind).toString())
-          .put("rows", rewind.rows());
+          .put("rows", rewind.rows())
+          .put("settled", rewind.settled());
     }
     new TreeMap<>(table.properties()).forEach(json.putObject("properties")::put);
     return json;
@@ -52,6 +53,10 @@ public final class TableJson {
 
   public static Instant timeOf(Rewind rewind) {
     return Instant.EPOCH.plus(rewind.exportedAt(), ChronoUnit.MICROS);
+  }
+
+  public static long unsettledRewinds(TableStatus table) {
+    return table.rewinds().stream().filter(rewind -> !rewind.settled()).count();
   }
 
   static long gapRows(TableStatus table) {

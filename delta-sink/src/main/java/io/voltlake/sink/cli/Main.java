@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       Main.Demo.class,
       RunCommand.class,
       ImportCommand.class,
+      StatusCommand.class,
       ValidateCommand.class,
       CompactCommand.class,
       VacuumCommand.class,

@@ -70,14 +70,15 @@ final class StatusText {
         lines,
         table.rewinds(),
         rewind ->
-            "%s: rewind in partition %s at %s: back to sequence %s, over %s"
+            "%s: rewind in partition %s at %s: back to sequence %s, over %s%s"
                 .formatted(
                     name,
                     rewind.partition(),
                     TableJson.timeOf(rewind),
                     rewind.sequence(),
-                    rows(rewind.rows())));
-    if (!table.rewinds().isEmpty()) {
+                    rows(rewind.rows()),
+                    rewind.settled() ? " (settled)" : ""));
+    if (TableJson.unsettledRewinds(table) > 0) {
       lines.add("%s: 'voltlake retract %s' shows what VoltDB rolled back".formatted(name, name));
     }
     if (table.retractedRows() > 0) {

@@ -7,6 +7,7 @@ import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.daemon.AllSettings;
 import io.voltlake.sink.kafka.KafkaRoute;
+import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.storage.Stores;
@@ -46,6 +47,7 @@ final class Validation {
     for (String location : LocationRule.locations(settings).values()) {
       attempt(() -> Stores.open(location, withStandInKeys()).close());
     }
+    attempt(() -> LakeSettings.check(settings));
     attempt(() -> ServerSettings.check(settings));
     attempt(() -> SchemaHistory.load(settings));
     attempt(() -> KafkaRoute.check(settings));

@@ -58,7 +58,7 @@ function sample(history, stream, now) {
 function findings(element, list) {
   const rows = (list ?? []).reduce((sum, finding) => sum + finding.rows, 0);
   show(element, list?.length ? `${list.length} (${count(rows)} rows)` : count(list?.length));
-  element.classList.toggle("attention", list?.length > 0);
+  element.classList.toggle("attention", (list ?? []).some((finding) => !finding.settled));
 }
 
 function showStream({ element, history }, stream, now) {
@@ -120,7 +120,7 @@ function showDaemon(role, notice) {
 async function refresh() {
   let status;
   try {
-    status = await (await fetch("status", { signal: AbortSignal.timeout(10000) })).json();
+    status = await (await fetch("status", { signal: AbortSignal.timeout(5000) })).json();
   } catch {
     showDaemon("unreachable", "The daemon does not answer. These are the last figures that it gave.");
     return;

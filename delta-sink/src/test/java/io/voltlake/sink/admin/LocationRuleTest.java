@@ -45,7 +45,8 @@ class LocationRuleTest {
   @Test
   void refusesALakeInWhichATableCouldLandOnAnotherEnvironment() {
     assertThat(problems("lake.uri", "s3://shared"))
-        .containsExactly("lake.uri=s3://shared: this holds s3://shared/ledger/, which belongs to production");
+        .containsExactly(
+            "lake.uri=s3://shared: this holds s3://shared/ledger/, which belongs to production");
   }
 
   @Test

@@ -56,7 +56,8 @@ class MonitorTest {
             "voltlake_freshness_seconds{stream=\"orders\"} 1.5",
             "voltlake_gaps{stream=\"orders\"} 2.0",
             "voltlake_gap_rows{stream=\"orders\"} 6.0",
-            "voltlake_rewinds{stream=\"orders\"} 1.0",
+            "voltlake_rewinds{stream=\"orders\"} 2.0",
+            "voltlake_unsettled_rewinds{stream=\"orders\"} 1.0",
             "voltlake_rewind_rows{stream=\"orders\"} 40.0",
             "voltlake_live_files{stream=\"orders\"} 3.0",
             "voltlake_dead_letters{stream=\"orders\"} 500.0");
@@ -184,7 +185,7 @@ class MonitorTest {
         3,
         4096,
         List.of(new Gap(0, 5, 9, 5), new Gap(1, 2, 2, 1)),
-        List.of(new Rewind(0, 61, 1_000_000, 40)),
+        List.of(new Rewind(0, 61, 1_000_000, 30), new Rewind(1, 5, 1_000_000, 10, true)),
         0,
         new Schema(List.of()),
         List.of(),
