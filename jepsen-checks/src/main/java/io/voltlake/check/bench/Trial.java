@@ -1,0 +1,29 @@
+package io.voltlake.check.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * One run of a case.
+ *
+ * @param directory empty, and the case's own
+ * @param scale the share of the full size to run, where 1 is the size that the targets are for
+ */
+record Trial(Path directory, double scale) {
+  /** So many rows, files or commits at this scale. */
+  long count(long atFullSize) {
+    return Math.max(1, Math.round(atFullSize * scale));
+  }
+
+  /** So long at this scale, but no less than two seconds. */
+  Duration time(Duration atFullSize) {
+    return Duration.ofMillis(Math.max(2000, count(atFullSize.toMillis())));
+  }
+
+  /** A trial of its own for one side of a comparison. */
+  Trial side(String name) throws IOException {
+    return new Trial(Files.createDirectories(directory.resolve(name)), scale);
+  }
+}
