@@ -14,6 +14,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <spark.version>4.0.5</spark.version>
+    <maven.test.skip>true</maven.test.skip>
   </properties>
 
   <dependencies>
@@ -99,4 +100,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests drive the built product; the script `interop` builds it and passes its place. -->
+    <profile>
+      <id>interop</id>
+      <activation>
+        <property>
+          <name>checkout</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.voltlake</groupId>
+          <artifactId>export-connector</artifactId>
+          <version>${project.version}</version>
+          <scope>system</scope>
+          <systemPath>${checkout}/export-connector/target/voltlake-connector.jar</systemPath>
+        </dependency>
+        <dependency>
+          <groupId>io.voltlake</groupId>
+          <artifactId>jepsen-checks</artifactId>
+          <version>${project.version}</version>
+          <scope>system</scope>
+          <systemPath>${checkout}/jepsen-checks/target/voltlake-check.jar</systemPath>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

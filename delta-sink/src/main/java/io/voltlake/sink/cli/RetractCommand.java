@@ -1,17 +1,120 @@
 package io.voltlake.sink.cli;
 
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.retract.LivePositions;
+import io.voltlake.sink.retract.Retraction;
+import io.voltlake.sink.retract.Testimony;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-@Command(name = "retract", description = "Moves aside the rows that VoltDB rolled back.")
+@Command(
+    name = "retract",
+    description = "Shows the rows that VoltDB rolled back; --yes moves them to a side table.")
 final class RetractCommand implements Callable<Integer> {
+  private static final String STREAMING_WARNING =
+      "Warning: streaming readers will see a delete. Spark's stop at it unless they set"
+          + " skipChangeCommits, and then keep the rows that they have already read.";
+
+  @Spec private CommandSpec spec;
   @Mixin private SettingsOptions options;
+
+  @Parameters(paramLabel = "STREAM", description = "The stream.")
+  private String stream;
+
+  @Option(
+      names = "--volt",
+      paramLabel = "HOST:PORT",
+      description = "A node of the recovered VoltDB, to ask where each partition is.")
+  private @Nullable String volt;
+
+  @Option(
+      names = "--position",
+      paramLabel = "PARTITION=SEQUENCE",
+      split = ",",
+      description = "The last sequence number of a partition that survived the recovery.")
+  private Map<Long, Long> positions = new HashMap<>();
+
+  @Option(
+      names = "--recovered-at",
+      paramLabel = "TIME",
+      description = "A time at which VoltDB was down, such as 2026-03-01T09:30:00Z.")
+  private @Nullable OffsetDateTime recoveredAt;
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "Leaves alone the rows from before the stream was created again or restored.")
+  private @Nullable OffsetDateTime since;
+
+  @Option(names = "--yes", description = "Carries out the plan.")
+  private boolean yes;
+
+  @Option(names = "--json", description = "Prints JSON.")
+  private boolean json;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    options.load();
-    throw new IOException("retract is not built yet");
+    Settings settings = options.load();
+    checkOptions();
+    PrintWriter out = spec.commandLine().getOut();
+    try (Lake lake = yes ? Lake.guest(settings) : Lake.reading(settings)) {
+      Retraction retraction = Retraction.plan(lake, stream, () -> testimony(settings));
+      RetractReport report = new RetractReport(stream, retraction);
+      boolean possible = !retraction.refused() && retraction.rows() > 0;
+      if (!json) {
+        report.plan().forEach(out::println);
+      }
+      if (possible) {
+        spec.commandLine().getErr().println(STREAMING_WARNING);
+      }
+      if (possible && yes) {
+        retraction.carryOut();
+      }
+      out.println(json ? report.json(possible && yes) : report.outcome(possible && yes));
+      if (retraction.refused()) {
+        throw new IOException(report.refusal());
+      }
+      return 0;
+    }
+  }
+
+  private void checkOptions() {
+    if (positions.values().stream().anyMatch(sequence -> sequence < 0)) {
+      throw new SettingsException("--position: a sequence number is 0 or more");
+    }
+    if (recoveredAt != null && recoveredAt.toInstant().isAfter(Instant.now())) {
+      throw new SettingsException("--recovered-at is in the future. Check its time zone.");
+    }
+  }
+
+  private Testimony testimony(Settings settings) throws IOException, InterruptedException {
+    return new Testimony(
+        positions,
+        micros(recoveredAt),
+        micros(since).orElse(Testimony.ALWAYS),
+        volt == null ? Optional.empty() : Optional.of(LivePositions.ask(volt, stream, settings)));
+  }
+
+  private static OptionalLong micros(@Nullable OffsetDateTime time) {
+    return time == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(ChronoUnit.MICROS.between(Instant.EPOCH, time.toInstant()));
   }
 }

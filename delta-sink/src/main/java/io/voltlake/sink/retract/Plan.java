@@ -1,5 +1,6 @@
 package io.voltlake.sink.retract;
 
+import io.voltlake.sink.commit.IdentityRange;
 import java.util.SortedMap;
 
 /**
@@ -14,5 +15,15 @@ record Plan(SortedMap<Long, Verdict> verdicts, long since) {
   boolean covers(long partition, long sequence, long micros) {
     Verdict verdict = verdicts.get(partition);
     return verdict != null && micros >= since && verdict.covers(sequence, micros);
+  }
+
+  /** False only if it covers no row within these bounds. */
+  boolean mayCover(IdentityRange bounds) {
+    return verdicts.entrySet().stream()
+        .anyMatch(
+            verdict ->
+                verdict.getValue().spans().stream()
+                    .map(span -> span.in(verdict.getKey(), since))
+                    .anyMatch(bounds::overlaps));
   }
 }

@@ -55,7 +55,7 @@ public final class KafkaToDelta {
             .option("kafka.max.partition.fetch.bytes", 8 << 20)
             .option("kafka.receive.buffer.bytes", 1 << 20)
             .load();
-    typed(messages, StructType.fromDDL(METADATA + args[3]))
+    typed(messages, columns(args[3]))
         .writeStream()
         .format("delta")
         .partitionBy("volt_export_date")
@@ -65,6 +65,10 @@ public final class KafkaToDelta {
         .awaitTermination();
     System.out.println("committed");
     spark.stop();
+  }
+
+  static StructType columns(String ownColumns) {
+    return StructType.fromDDL(METADATA + ownColumns);
   }
 
   static Dataset<Row> typed(Dataset<Row> messages, StructType columns) {

@@ -1,0 +1,73 @@
+package io.voltlake.sink.catalog;
+
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.storage.StorageSettings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Finds the tables to register, from the lake alone. */
+public final class LakeTables {
+  private LakeTables() {}
+
+  /** The tables of the streams named, or of all, with the side tables that they have. */
+  public static List<LakeTable> find(
+      Settings settings, List<String> streams, Consumer<String> warnings) throws IOException {
+    Keys keys = new Keys(settings, warnings);
+    List<TableStatus> found = new ArrayList<>();
+    try (Lake lake = Lake.reading(settings)) {
+      if (streams.isEmpty()) {
+        List<IOException> problems = new ArrayList<>();
+        found.addAll(lake.statuses(problems::add));
+        if (!problems.isEmpty()) {
+          throw new IOException(
+              problems.get(0).getMessage() + " To go on without it, name the other streams.",
+              problems.get(0));
+        }
+      }
+      for (String stream : streams) {
+        found.addAll(tablesOf(lake, stream));
+      }
+    }
+    if (found.isEmpty()) {
+      throw new IOException(
+          settings.get(StorageSettings.LAKE_URI)
+              + " has no table yet. A table appears with its stream's first row.");
+    }
+    return found.stream()
+        .map(table -> describe(table, keys))
+        .distinct()
+        .sorted(Comparator.comparing(LakeTable::name))
+        .toList();
+  }
+
+  private static List<TableStatus> tablesOf(Lake lake, String stream) throws IOException {
+    List<TableStatus> tables = new ArrayList<>();
+    for (TableId.Kind kind : TableId.Kind.values()) {
+      lake.status(new TableId(TableId.of(stream).stream(), kind).name()).ifPresent(tables::add);
+    }
+    if (tables.isEmpty()) {
+      throw new IOException(
+          lake.store(stream).uri("") + ": no table is here. 'voltlake status' lists the streams.");
+    }
+    return tables;
+  }
+
+  private static LakeTable describe(TableStatus table, Keys keys) {
+    List<String> columns =
+        table.schema().columns().stream()
+            .filter(column -> !Schema.METADATA.contains(column))
+            .map(Column::name)
+            .toList();
+    List<String> key =
+        table.kind() == TableId.Kind.STREAM ? keys.of(table.stream(), columns) : List.of();
+    return new LakeTable(table.tableName(), table.location(), columns, key);
+  }
+}

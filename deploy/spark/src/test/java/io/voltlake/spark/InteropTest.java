@@ -1,0 +1,187 @@
+package io.voltlake.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.check.pipeline.Pipeline;
+import io.voltlake.spark.Pipeline.Change;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InteropTest {
+  @TempDir static Path directory;
+  private static Pipeline pipeline;
+  private static SparkSession spark;
+
+  @BeforeAll
+  static void start() {
+    pipeline = new Pipeline(directory);
+    spark =
+        LocalSpark.builder()
+            .config("spark.sql.warehouse.dir", directory.resolve("warehouse").toString())
+            .getOrCreate();
+  }
+
+  @AfterAll
+  static void stop() {
+    pipeline.close();
+    spark.stop();
+  }
+
+  @Test
+  void readsInBatchAndAsAStreamAcrossACompaction() throws Exception {
+    for (int first = 1; first < 50; first += 10) {
+      pipeline.insert("streamed", first, first + 9);
+    }
+    StreamingQuery stream = follow("streamed", false);
+    assertThat(seen(stream)).isEqualTo(upTo(50));
+
+    pipeline.insert("streamed", 51, 60);
+    pipeline.voltlake("compact", "streamed");
+    pipeline.insert("streamed", 61, 70);
+
+    assertThat(seen(stream)).isEqualTo(upTo(70));
+    stream.stop();
+    assertThat(table("streamed").inputFiles()).hasSize(2);
+    assertThat(ids(table("streamed"))).isEqualTo(upTo(70));
+    assertThat(ids(table("streamed").where("volt_export_timestamp = '2023-11-14 22:13:21'")))
+        .containsExactly(1L);
+  }
+
+  @Test
+  void theDaemonCarriesOnWithNoDuplicateAfterSparksOptimizeAndCheckpoint() throws Exception {
+    for (int first = 1; first < 30; first += 10) {
+      pipeline.insert("optimized", first, first + 9);
+    }
+    spark.sql("OPTIMIZE delta.`" + pipeline.table("optimized") + "`").collect();
+    assertThat(table("optimized").inputFiles()).singleElement().asString().contains("part-0");
+
+    assertThat(pipeline.insert("optimized", 21, 40)).isEqualTo(10);
+
+    DeltaLog.forTable(spark, pipeline.table("optimized")).checkpoint();
+    pipeline.insert("optimized", 41, 41);
+    spark.sql("OPTIMIZE delta.`" + pipeline.table("optimized") + "`").collect();
+    DeltaLog.forTable(spark, pipeline.table("optimized")).checkpoint();
+    pipeline.restart();
+    assertThat(pipeline.insert("optimized", 1, 50)).isEqualTo(9);
+
+    pipeline.voltlake("compact", "optimized");
+    assertThat(pipeline.insert("optimized", 1, 50)).isZero();
+    assertThat(table("optimized").inputFiles()).singleElement().asString().doesNotContain("part-0");
+    assertThat(ids(table("optimized").where("id = `order`"))).isEqualTo(upTo(50));
+    assertThat(
+            ids(table("optimized").where("unix_seconds(volt_export_timestamp) - id = 1700000000")))
+        .isEqualTo(upTo(50));
+    pipeline.audit("optimized");
+  }
+
+  @Test
+  void runsTheCurrentStateViewAndSeesARetractionAsADelete() throws Exception {
+    pipeline.send(
+        "accounts",
+        List.of(
+            new Change(1, 0, 1, 1, 10),
+            new Change(2, 0, 1, 2, 20),
+            new Change(3, 1, 3, 1, 10),
+            new Change(4, 1, 4, 7, 11),
+            new Change(5, 2, 1, 3, 30),
+            new Change(6, 3, 2, 2, 20)));
+    String registration =
+        pipeline.voltlake(
+            "register",
+            "accounts",
+            "--engine=spark",
+            "--json",
+            "--set=stream.accounts.view.key=id");
+    for (int round = 0; round < 2; round++) {
+      for (JsonNode statement : new ObjectMapper().readTree(registration).path("spark")) {
+        spark.sql(statement.asText());
+      }
+    }
+    assertThat(current()).containsExactlyInAnyOrder("7|11", "3|30");
+
+    pipeline.send("accounts", List.of(new Change(5, 60, 1, 4, 40)));
+    assertThat(current()).containsExactlyInAnyOrder("7|11", "2|20", "4|40");
+
+    StreamingQuery strict = follow("accounts", false);
+    StreamingQuery lenient = follow("accounts", true);
+    assertThat(seen(strict)).hasSize(7).isEqualTo(seen(lenient));
+    pipeline.voltlake("retract", "accounts", "--yes");
+
+    assertThat(current()).containsExactlyInAnyOrder("7|11", "2|20", "4|40");
+    assertThat(ids(table("accounts_retracted"))).containsExactly(2L, 3L);
+    assertThatThrownBy(() -> seen(strict)).isInstanceOf(StreamingQueryException.class);
+    assertThat(seen(lenient)).hasSize(7);
+    lenient.stop();
+  }
+
+  @Test
+  void theBaselineJobTypesTheExportersMessages() {
+    String message =
+        "'9','1700000000001000','2','0','0','1','NULL','a,''b''','12.340000000000','00FF','2024-02-29 12:30:45.123'"
+            .replace('\'', '"');
+    StructType columns =
+        KafkaToDelta.columns("n INT, s STRING, d DECIMAL(38,12), b BINARY, t TIMESTAMP");
+
+    Row row =
+        KafkaToDelta.typed(spark.createDataset(List.of(message), Encoders.STRING()).toDF(), columns)
+            .selectExpr(
+                "concat_ws('|', volt_export_timestamp, n IS NULL, s, d, hex(b), t, volt_export_date)")
+            .first();
+
+    assertThat(row.getString(0))
+        .isEqualTo(
+            "2023-11-14 22:13:20.001|true|a,\"b\"|12.340000000000|00FF|2024-02-29 12:30:45.123|2023-11-14");
+  }
+
+  private static Dataset<Row> table(String stream) {
+    return spark.read().format("delta").load(pipeline.table(stream));
+  }
+
+  private static StreamingQuery follow(String stream, boolean skipChanges) throws Exception {
+    return spark
+        .readStream()
+        .format("delta")
+        .option("skipChangeCommits", skipChanges)
+        .load(pipeline.table(stream))
+        .writeStream()
+        .format("memory")
+        .queryName(stream + "_" + skipChanges)
+        .start();
+  }
+
+  private static List<Long> seen(StreamingQuery stream) {
+    stream.processAllAvailable();
+    return ids(spark.table(stream.name()));
+  }
+
+  private static List<String> current() {
+    return spark
+        .sql("SELECT concat_ws('|', *) FROM voltdb.accounts_current")
+        .as(Encoders.STRING())
+        .collectAsList();
+  }
+
+  private static List<Long> ids(Dataset<Row> rows) {
+    return rows.select("id").as(Encoders.LONG()).collectAsList().stream().sorted().toList();
+  }
+
+  private static List<Long> upTo(long last) {
+    return LongStream.rangeClosed(1, last).boxed().toList();
+  }
+}

@@ -1,0 +1,104 @@
+package io.voltlake.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.connector.row.BlockBuilder;
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.connector.wire.Credentials;
+import io.voltlake.connector.wire.SinkConnection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** A real daemon, fed over the wire protocol, and the commands around it. */
+final class Pipeline implements AutoCloseable {
+  private static final long START_MICROS = 1_700_000_000_000_000L;
+  private static final Schema SCHEMA =
+      Schema.ofStream(
+          List.of(new Column("id", ColumnType.BIGINT), new Column("order", ColumnType.BIGINT)));
+
+  /** One exported row of partition 0. */
+  record Change(long sequence, long second, int operation, long id, long order) {}
+
+  private final Path directory;
+  private final Path lake;
+  private final DaemonProcess daemon;
+
+  Pipeline(Path directory) {
+    this.directory = directory;
+    this.lake = directory.resolve("the analyst's lake");
+    this.daemon =
+        new DaemonProcess(directory.resolve("daemon.log"), lake.toString())
+            .set("writer.lease", "2s")
+            .set("compaction.enabled", "false")
+            .set("checkpoint.interval", "4")
+            .start()
+            .awaitWriter();
+  }
+
+  String table(String stream) {
+    return lake.resolve(stream).toString();
+  }
+
+  /** Sends inserts whose ids are their sequence numbers, and returns how many were new. */
+  long insert(String stream, long first, long last) throws IOException {
+    return send(
+        stream,
+        LongStream.rangeClosed(first, last).mapToObj(n -> new Change(n, n, 1, n, n)).toList());
+  }
+
+  long send(String stream, List<Change> changes) throws IOException {
+    BlockBuilder block = new BlockBuilder(SCHEMA);
+    for (Change row : changes) {
+      long micros = START_MICROS + row.second() * 1_000_000;
+      long[] values = {0, micros, row.sequence(), 0, 0, row.operation(), row.id(), row.order()};
+      for (int column = 0; column < values.length; column++) {
+        block.column(column).addLong(values[column]);
+      }
+      block.endRow();
+    }
+    try (SinkConnection sink = SinkConnection.open(daemon.address(), Credentials.open("voltdb"))) {
+      return sink.send(stream, block.build()).stored();
+    }
+  }
+
+  /** kill -9, so that the new daemon knows only what the table says. */
+  void restart() {
+    daemon.kill();
+    daemon.start().awaitWriter();
+  }
+
+  String voltlake(String... words) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of(words));
+    arguments.add("--set=lake.uri=" + lake);
+    return run("voltlake", arguments);
+  }
+
+  /** Delta Kernel must find no duplicate, gap or wrong statistic. */
+  void audit(String stream) throws IOException, InterruptedException {
+    run("voltlake-check", List.of("audit", "--table", table(stream)));
+  }
+
+  private String run(String launcher, List<String> arguments)
+      throws IOException, InterruptedException {
+    Path errors = directory.resolve("stderr.txt");
+    Process process =
+        Installation.command(launcher, arguments).redirectError(errors.toFile()).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as("%s%s", output, Files.readString(errors)).isZero();
+    return output;
+  }
+
+  @Override
+  public void close() {
+    daemon.close();
+  }
+}
