@@ -49,9 +49,16 @@ public final class MessageDecoder {
     if (end == offset) {
       throw new BadRecord("the message is empty");
     }
-    rows.add(
-        splitter.split(bytes, offset, end),
-        timestampMicros < 0 ? RowDecoder.NO_TIME : timestampMicros);
+    try {
+      rows.add(
+          splitter.split(bytes, offset, end),
+          timestampMicros < 0 ? RowDecoder.NO_TIME : timestampMicros);
+    } catch (BadRecord e) {
+      // Any stray text would pass for a row of one VARCHAR, but the exporter always quotes.
+      throw e.lacksIdentity() && !splitter.sawExporterForm()
+          ? new BadRecord("the message lacks VoltDB's six columns, and is not quoted as it quotes")
+          : e;
+    }
   }
 
   public int rows() {

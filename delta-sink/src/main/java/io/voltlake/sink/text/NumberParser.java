@@ -36,6 +36,9 @@ final class NumberParser {
         || (viaFloat && value.abs().compareTo(BigDecimal.valueOf(EXACT_IN_DOUBLE)) >= 0)) {
       throw rounded();
     }
+    if (value.scale() == 3) {
+      throw notANumber(); // In much of Europe, 1.000 is a thousand.
+    }
     try {
       return value.longValueExact();
     } catch (ArithmeticException e) {

@@ -6,6 +6,7 @@ import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,19 @@ public final class RowDecoder {
     } catch (BadRecord e) {
       throw !skipsInternals && fitsWithoutInternals(fields) ? BadRecord.withoutIdentity(stream) : e;
     }
+  }
+
+  /** Notes the rows added so far, and returns the action that forgets all added after them. */
+  public Runnable checkpoint() {
+    Map<Schema, Integer> kept = new HashMap<>();
+    builders.forEach((schema, builder) -> kept.put(schema, builder.rows()));
+    int keptRows = rows;
+    long keptLatest = latestExportMicros;
+    return () -> {
+      builders.forEach((schema, builder) -> builder.truncate(kept.getOrDefault(schema, 0)));
+      rows = keptRows;
+      latestExportMicros = keptLatest;
+    };
   }
 
   public int rows() {

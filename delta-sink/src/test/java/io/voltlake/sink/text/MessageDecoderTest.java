@@ -91,7 +91,7 @@ class MessageDecoderTest {
     assertThatThrownBy(() -> decoder().decode("\"1\",\"a\"".getBytes(UTF_8), -1))
         .hasMessageContaining("skipinternals")
         .matches(failure -> ((BadRecord) failure).lacksIdentity());
-    assertThatThrownBy(() -> decoder().decode("not,ours".getBytes(UTF_8), -1))
+    assertThatThrownBy(() -> decoder().decode("1,not ours".getBytes(UTF_8), -1))
         .matches(failure -> !((BadRecord) failure).lacksIdentity());
   }
 

@@ -1,0 +1,171 @@
+package io.voltlake.sink.files;
+
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.text.BadRecord;
+import io.voltlake.sink.text.Fields;
+import io.voltlake.sink.text.RowDecoder;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one file's rows into a decoder, once. After a failure the caller must take them back. */
+final class FileParser {
+  /**
+   * What was read.
+   *
+   * @param cutAtLine where a last row starts that was left out as half-written, or 0
+   */
+  record Result(long rows, int titleLines, long cutAtLine) {}
+
+  /** Hears each time another megabyte or so has gone into the decoder. */
+  interface Pacer {
+    void grown() throws IOException, InterruptedException;
+  }
+
+  private static final int PACE_BYTES = 1 << 20;
+  private static final String TSV_HINT =
+      ". The exporter's TSV does not protect tabs and line breaks within values. For a line break in"
+          + " the last column set export.type=tsv; otherwise export as CSV";
+
+  private final SourceFile file;
+  private final Layout layout;
+  private final RowDecoder decoder;
+  private final Heading heading;
+  private final LongNumbers longNumbers = new LongNumbers();
+  private boolean recoded;
+  private @Nullable Schema lastSchema;
+  private boolean lastEndsInText;
+  private long rows;
+
+  FileParser(SourceFile file, Layout layout, RowDecoder decoder) {
+    this.file = file;
+    this.layout = layout;
+    this.decoder = decoder;
+    this.heading = new Heading(layout);
+  }
+
+  Result read(byte[] head, Pacer pacer) throws IOException, BadFile, InterruptedException {
+    RecordScanner scanner = null;
+    try (Content content =
+        Content.open(file.listing().folder(), file.name(), file.size(), head, layout.encoding())) {
+      recoded = content.recoded();
+      scanner = new RecordScanner(content.text(), file.size());
+      long cutAtLine = readAll(scanner, pacer);
+      longNumbers.check();
+      if (rows == 0 && heading.titles() > 0 && !heading.hasNames()) {
+        throw new BadFile(1, "the file has text, but no row as VoltDB's exporter writes them");
+      }
+      return new Result(rows, heading.titles(), cutAtLine);
+    } catch (ZipException | EOFException e) {
+      throw new BadFile(lineOf(scanner), "the gzip data after here is damaged or cut short");
+    } catch (CharacterCodingException e) {
+      throw new BadFile(lineOf(scanner), "the text after here is not in the encoding declared");
+    }
+  }
+
+  private long readAll(RecordScanner scanner, Pacer pacer)
+      throws IOException, BadFile, InterruptedException {
+    Records records = new Records(scanner, layout, FileKind.of(file.name()));
+    long unpaced = 0;
+    while (records.advance()) {
+      if (records.mayBeCutShort() && !isWhole(records)) {
+        return records.line();
+      }
+      try {
+        take(records, records.fields());
+      } catch (BadRecord e) {
+        boolean misaligned = records.isBare() && e.reason().startsWith("the row has");
+        throw new BadFile(records.line(), e.reason() + (misaligned ? TSV_HINT : ""));
+      }
+      unpaced += scanner.length();
+      if (unpaced > PACE_BYTES) {
+        unpaced = 0;
+        pacer.grown();
+      }
+    }
+    return 0;
+  }
+
+  /**
+   * The exporter ends every row that it acknowledges, so an active file gets no benefit of doubt.
+   */
+  private boolean isWhole(Records records) {
+    try {
+      Fields fields = records.fields();
+      return !file.active()
+          && (records.isClosed(fields) || (fields.isBlank() && !records.quotedAsExported()));
+    } catch (BadRecord e) {
+      return false;
+    }
+  }
+
+  private void take(Records records, Fields fields) throws BadRecord, BadFile {
+    if (fields.isBlank() && !isRowOfEmptyText(records, fields)) {
+      if (records.isBare() && lastEndsInText) {
+        throw new BadRecord("the row has no fields, and may belong to the text before it");
+      }
+      return;
+    } else if (rows == 0 && heading.takeNames(fields, records.line())) {
+      return;
+    }
+    try {
+      accept(records, fields, add(records, fields));
+    } catch (BadRecord e) {
+      if (rows > 0 || e.lacksIdentity() || !heading.takeTitle(fields)) {
+        throw e;
+      }
+    }
+  }
+
+  private boolean isRowOfEmptyText(Records records, Fields fields) {
+    return layout.skipsInternals()
+        && records.quotedAsExported()
+        && !layout.needsMoreThan(fields.count());
+  }
+
+  /** A spreadsheet can add empty columns, which the exporter never does. */
+  private Schema add(Records records, Fields fields) throws BadRecord {
+    long period = file.periodMillis();
+    long fallbackMicros = period == ExportName.NO_PERIOD ? RowDecoder.NO_TIME : period * 1000;
+    while (true) {
+      try {
+        return decoder.add(fields, fallbackMicros);
+      } catch (BadRecord e) {
+        int count = fields.count();
+        if (records.quotedAsExported()
+            || fields.length(count - 1) > 0
+            || layout.schemas().stream()
+                .allMatch(schema -> count <= schema.size() - layout.omitted())) {
+          throw e;
+        }
+        fields.dropEmptyAfter(count - 1);
+      }
+    }
+  }
+
+  private void accept(Records records, Fields fields, Schema schema) throws BadRecord, BadFile {
+    rows++;
+    if (heading.hasNames() && !schema.equals(lastSchema)) {
+      heading.check(schema);
+      lastSchema = schema;
+    }
+    boolean resaved = !records.quotedAsExported();
+    if (records.isBare()) {
+      resaved = recoded || heading.isPresent() || records.hasOtherLineEnds();
+      records.checkBareRow(fields, resaved);
+      lastEndsInText = schema.column(schema.size() - 1).type() == ColumnType.VARCHAR;
+    }
+    // A spreadsheet's TSV can look just like the exporter's, but its transaction ids cannot.
+    int watched = resaved ? fields.count() : records.isBare() && !layout.skipsInternals() ? 1 : 0;
+    if (watched > 0 && !layout.trustsLongNumbers()) {
+      longNumbers.inspect(fields, schema, watched, records.line());
+    }
+  }
+
+  private static long lineOf(@Nullable RecordScanner scanner) {
+    return scanner == null ? 1 : scanner.line();
+  }
+}

@@ -1,0 +1,102 @@
+package io.voltlake.sink.files;
+
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.text.TextSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The streams of an import. One whose table fails sits out the rest of the scan; others go on. */
+final class Loads {
+  /** Leaves room for one more file within the sink's 16 MB for a commit. */
+  private static final long COMMIT_BYTES = 10 << 20;
+
+  private final Settings settings;
+  private final Destination destination;
+  private final Summary summary;
+  private final long maxDelayNanos;
+  private final Map<String, StreamLoad> loads = new TreeMap<>();
+  private final Set<String> halted = new HashSet<>();
+  private long gatheredBytes;
+  private long gatheringSince;
+
+  Loads(Settings settings, Destination destination, Summary summary) {
+    this.settings = settings;
+    this.destination = destination;
+    this.summary = summary;
+    this.maxDelayNanos = TimeUnit.NANOSECONDS.convert(settings.get(TextSettings.BATCH_MAX_DELAY));
+  }
+
+  /** Null while the stream is halted. */
+  @Nullable StreamLoad of(String stream) throws InterruptedException {
+    if (!loads.containsKey(stream) && !halted.contains(stream)) {
+      try {
+        loads.put(stream, new StreamLoad(stream, settings, destination, summary));
+      } catch (IOException | SettingsException e) {
+        halt(stream, e);
+      }
+    }
+    return loads.get(stream);
+  }
+
+  /** Whether all the streams of a folder say that nothing in it is left to load. */
+  boolean isSealed(long folder, long stamp, long nowMillis, Duration recheck) {
+    List<Seal> seals =
+        loads.values().stream()
+            .map(load -> load.finished().sealOf(folder))
+            .filter(seal -> seal.holds(stamp, nowMillis, recheck, folder))
+            .toList();
+    return seals.stream().anyMatch(seal -> Collections.frequency(seals, seal) == seal.streams());
+  }
+
+  /** Hears of new rows, and commits when they are many or have waited long enough. */
+  void gathered(long bytes) throws InterruptedException {
+    long now = System.nanoTime();
+    gatheringSince = gatheredBytes == 0 ? now : gatheringSince;
+    gatheredBytes += bytes;
+    if (gatheredBytes >= COMMIT_BYTES || now - gatheringSince >= maxDelayNanos) {
+      submitAll(false);
+    }
+  }
+
+  /** Commits what is left, and gives halted streams another chance in the next scan. */
+  void endScan(boolean caughtUp) throws InterruptedException {
+    submitAll(caughtUp);
+    forEach(StreamLoad::settle);
+    halted.clear();
+  }
+
+  private void submitAll(boolean caughtUp) throws InterruptedException {
+    forEach(StreamLoad::settle);
+    forEach(load -> load.submit(caughtUp));
+    gatheredBytes = 0;
+  }
+
+  private interface Step {
+    void on(StreamLoad load) throws IOException, InterruptedException;
+  }
+
+  private void forEach(Step step) throws InterruptedException {
+    for (Map.Entry<String, StreamLoad> load : new TreeMap<>(loads).entrySet()) {
+      try {
+        step.on(load.getValue());
+      } catch (IOException e) {
+        halt(load.getKey(), e);
+      }
+    }
+  }
+
+  private void halt(String stream, Exception cause) {
+    loads.remove(stream);
+    halted.add(stream);
+    summary.problem("stream " + stream + " is not loaded: " + cause.getMessage());
+  }
+}

@@ -1,0 +1,128 @@
+package io.voltlake.sink.files;
+
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+
+/** One immutable part of the record of finished files: what was learnt about some folders. */
+record Segment(Map<Long, Entry> folders) {
+  private static final int FORMAT = 1;
+  private static final int ENTRY_WEIGHT = 6;
+
+  /** A folder's finished files, as sorted fingerprints. A complete entry hides all older ones. */
+  @SuppressWarnings("ArrayRecordComponent") // Millions of boxed numbers would not fit.
+  record Entry(long[] files, boolean complete, Seal seal, long seenMillis) {
+    Entry after(Entry older) {
+      long[] all = complete ? files : union(older.files, files);
+      return new Entry(all, complete || older.complete, seal, seenMillis);
+    }
+
+    private static long[] union(long[] first, long[] second) {
+      long[] all = Arrays.copyOf(first, first.length + second.length);
+      System.arraycopy(second, 0, all, first.length, second.length);
+      Arrays.sort(all);
+      int kept = 0;
+      for (long file : all) {
+        if (kept == 0 || all[kept - 1] != file) {
+          all[kept++] = file;
+        }
+      }
+      return kept == all.length ? all : Arrays.copyOf(all, kept);
+    }
+  }
+
+  /** A segment as stored, with the ids of the older ones that it builds on. */
+  record Stored(Segment segment, List<Long> older) {}
+
+  long weight() {
+    return folders.values().stream().mapToLong(entry -> ENTRY_WEIGHT + entry.files().length).sum();
+  }
+
+  /** This segment laid over an older one, without the folders last seen before a time. */
+  Segment over(Segment older, long forgetBeforeMillis) {
+    Map<Long, Entry> merged = new HashMap<>(older.folders);
+    folders.forEach((folder, entry) -> merged.merge(folder, entry, (was, now) -> now.after(was)));
+    merged.values().removeIf(entry -> entry.seenMillis() < forgetBeforeMillis);
+    return new Segment(merged);
+  }
+
+  void write(List<Long> older, OutputStream target) throws IOException {
+    CheckedOutputStream checked = new CheckedOutputStream(target, new CRC32());
+    DataOutputStream out = new DataOutputStream(new BufferedOutputStream(checked));
+    out.writeInt(FORMAT);
+    writeLongs(older.stream().mapToLong(id -> id).toArray(), out);
+    out.writeInt(folders.size());
+    for (Map.Entry<Long, Entry> folder : folders.entrySet()) {
+      Entry entry = folder.getValue();
+      out.writeLong(folder.getKey());
+      writeLongs(entry.files(), out);
+      out.writeBoolean(entry.complete());
+      out.writeLong(entry.seal().stamp());
+      out.writeLong(entry.seal().listedMillis());
+      out.writeInt(entry.seal().streams());
+      out.writeLong(entry.seenMillis());
+    }
+    out.flush();
+    out.writeLong(checked.getChecksum().getValue());
+    out.flush();
+  }
+
+  /** Empty if the bytes are damaged or of another format. */
+  static Optional<Stored> read(byte[] bytes) {
+    CheckedInputStream checked =
+        new CheckedInputStream(new ByteArrayInputStream(bytes), new CRC32());
+    DataInputStream in = new DataInputStream(checked);
+    try {
+      if (in.readInt() != FORMAT) {
+        return Optional.empty();
+      }
+      List<Long> older = Arrays.stream(readLongs(in)).boxed().toList();
+      Map<Long, Entry> folders = new HashMap<>();
+      for (int left = in.readInt(); left > 0; left--) {
+        folders.put(
+            in.readLong(),
+            new Entry(
+                readLongs(in),
+                in.readBoolean(),
+                new Seal(in.readLong(), in.readLong(), in.readInt()),
+                in.readLong()));
+      }
+      return checked.getChecksum().getValue() == in.readLong()
+          ? Optional.of(new Stored(new Segment(folders), older))
+          : Optional.empty();
+    } catch (IOException cutShort) {
+      return Optional.empty();
+    }
+  }
+
+  private static void writeLongs(long[] values, DataOutputStream out) throws IOException {
+    out.writeInt(values.length);
+    for (long value : values) {
+      out.writeLong(value);
+    }
+  }
+
+  private static long[] readLongs(DataInputStream in) throws IOException {
+    int count = in.readInt();
+    if (count < 0 || count > in.available() / Long.BYTES) {
+      throw new EOFException();
+    }
+    long[] values = new long[count];
+    for (int index = 0; index < count; index++) {
+      values[index] = in.readLong();
+    }
+    return values;
+  }
+}

@@ -1,0 +1,24 @@
+package io.voltlake.sink.files;
+
+import java.util.Comparator;
+
+/** A file that waits to be loaded. Hundreds of thousands are held at once, so it stays small. */
+record SourceFile(
+    Listing listing,
+    String name,
+    String stream,
+    long size,
+    long fingerprint,
+    long periodMillis,
+    boolean active) {
+  /** The order of export, as far as names tell it; the sink is fastest when rows come in it. */
+  static final Comparator<SourceFile> EXPORT_ORDER =
+      Comparator.comparingLong(SourceFile::periodMillis)
+          .thenComparing(file -> file.listing().folder().path())
+          .thenComparingInt(file -> file.name().length())
+          .thenComparing(SourceFile::name);
+
+  String uri() {
+    return listing.folder().uri(name);
+  }
+}
