@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** A child process whose output is appended to a log file. It never outlives this JVM. */
@@ -96,8 +97,16 @@ public final class Child implements AutoCloseable {
 
   /** Waits for the condition, and fails with the end of the log if the process exits first. */
   public void await(String what, Duration limit, BooleanSupplier condition) {
-    Waiting.until(limit, () -> !isAlive() || condition.getAsBoolean());
-    if (!condition.getAsBoolean()) {
+    AtomicBoolean held = new AtomicBoolean();
+    Waiting.until(
+        limit,
+        () -> {
+          // Asked first, so that the last words of a process that exits still count.
+          boolean ended = !isAlive();
+          held.set(condition.getAsBoolean());
+          return ended || held.get();
+        });
+    if (!held.get()) {
       throw failure(
           isAlive()
               ? "did not " + what + " in " + limit.toSeconds() + " s"

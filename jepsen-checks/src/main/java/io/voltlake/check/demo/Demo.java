@@ -85,8 +85,8 @@ final class Demo {
     LOG.info("[2/5] Running transactions that write a table and a stream; one in ten rolls back");
     Load load = new Load(WORKLOAD, volt, recorder, RATE, 1);
     try (load) {
-      daemon.process().await("store a row", LIMIT, this::hasRows);
       runOn();
+      daemon.process().await("store a row", LIMIT, this::hasRows);
       LOG.info(
           "[3/5] kill -9 of the daemon (pid {}); the transactions go on", daemon.process().pid());
       daemon.kill();

@@ -1,9 +1,13 @@
 package io.voltlake.check.run;
 
+import io.voltlake.check.audit.Audit;
+import io.voltlake.check.audit.AuditReport;
+import io.voltlake.check.audit.Fault;
 import io.voltlake.check.blame.Attribution;
 import io.voltlake.check.blame.Evidence;
 import io.voltlake.check.blame.Finding;
 import io.voltlake.check.check.Verdict;
+import io.voltlake.check.cluster.Waiting;
 import io.voltlake.check.history.History;
 import io.voltlake.check.history.HistoryReader;
 import io.voltlake.check.history.IdTable;
@@ -26,11 +30,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Judges a finished run from the evidence in its folder. */
 final class Judge {
+  /** An audit alone cannot tell whose these are. */
+  private static final Set<Fault> JUDGED_BY_WITNESS =
+      Set.of(Fault.GAP, Fault.REWIND, Fault.REPEATED_ROW);
+
   private final RunFolder folder;
   private final Chronicle chronicle;
   private final LongList exportMillis = new LongArrayList();
@@ -82,9 +91,26 @@ final class Judge {
     totals.put("delivered", (long) deliveries.delivered().size());
     totals.put("redelivered", deliveries.repeats());
     totals.put("in the lake", (long) stored.rows().size());
-    totals.put("commits", table.find().map(found -> found.version() + 1).orElse(0L));
+    List<String> defects = new ArrayList<>();
+    if (table.find().isPresent()) {
+      AuditReport audit = audit(table);
+      totals.put("commits", audit.figure("version") + 1);
+      totals.put("gaps", audit.count(Fault.GAP));
+      totals.put("rewinds", audit.count(Fault.REWIND));
+      audit.faults().stream()
+          .filter(fault -> !JUDGED_BY_WITNESS.contains(fault))
+          .forEach(fault -> defects.add(fault.label() + ": " + audit.examples(fault).get(0)));
+    }
     List<Finding> findings = Attribution.of(verdict::ids, evidence);
-    return new StreamResult(workload.stream(), totals, findings, List.of(), verdict.doubts());
+    return new StreamResult(workload.stream(), totals, findings, defects, verdict.doubts());
+  }
+
+  private static AuditReport audit(TableLocation table) throws IOException {
+    try {
+      return Audit.of(table);
+    } catch (InterruptedException e) {
+      throw Waiting.interrupted(e);
+    }
   }
 
   /** Takes rows to arrive oldest first: with n stored, the lag is the age of the next. */

@@ -28,7 +28,20 @@ record Plan(
     Map<String, String> settings) {
 
   /** Maintenance runs every few seconds, so that faults strike in the middle of it. */
-  private static final Map<String, String> BRISK = Map.of("writer.lease", "3s", "compaction.min.files", "4", "checkpoint.interval", "10", "vacuum.interval", "5s", "retention.files", "30s", "retention.log", "30s");
+  private static final Map<String, String> BRISK =
+      Map.of(
+          "writer.lease",
+          "3s",
+          "compaction.min.files",
+          "4",
+          "checkpoint.interval",
+          "10",
+          "vacuum.interval",
+          "5s",
+          "retention.files",
+          "30s",
+          "retention.log",
+          "30s");
 
   Map<String, String> daemonSettings() {
     Map<String, String> all = new TreeMap<>(BRISK);
