@@ -25,6 +25,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MainTest {
+  private static final Map<String, List<String>> OWN_ARGUMENTS =
+      Map.of(
+          "import", List.of("."),
+          "retract", List.of("orders"),
+          "migrate", List.of("orders", "--column=id", "--type=BIGINT"));
+
   private record Outcome(int code, String out, String err) {}
 
   @TempDir Path dir;
@@ -54,14 +60,7 @@ class MainTest {
                 .formatted(dir, production));
     List<String> arguments =
         new ArrayList<>(List.of(command, "-c", config, "--env=qa", "--set=lake.uri=" + production));
-    if (!Main.commandLine()
-        .getSubcommands()
-        .get(command)
-        .getCommandSpec()
-        .positionalParameters()
-        .isEmpty()) {
-      arguments.add("orders");
-    }
+    arguments.addAll(OWN_ARGUMENTS.getOrDefault(command, List.of()));
 
     Outcome refused = run(arguments.toArray(String[]::new));
 
