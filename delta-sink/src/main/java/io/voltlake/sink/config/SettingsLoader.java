@@ -12,16 +12,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Merges the sources of settings, and collects every problem instead of stopping at the first. */
 public final class SettingsLoader {
   private static final String ENVIRONMENT = "environment";
   private static final Set<String> NOT_SETTINGS =
       Set.of("VOLTLAKE_CONFIG", "VOLTLAKE_ENV", "VOLTLAKE_HOME");
-
-  private static final Pattern SECRET_OF_A_LIBRARY =
-      Pattern.compile("(?i)(password|secret|credentials?|token|jaas\\.config|\\.key|user\\.info)$");
 
   private final Declarations declarations;
   private final Sources sources;
@@ -150,9 +146,7 @@ public final class SettingsLoader {
                 .valueProblem(key, value, References.in(given.value()))
                 .ifPresentOrElse(problem -> report(given, problem), () -> values.put(key, value));
           } catch (IOException e) {
-            boolean secret =
-                declarations.find(key).filter(s -> s.secret() || s.isPrefix()).isPresent();
-            if (secret && !needsSecrets) {
+            if (isSecret(key) && !needsSecrets) {
               notes.add(key + " was not checked: " + e.getMessage());
             } else {
               report(given, key + ": " + e.getMessage());
@@ -169,10 +163,11 @@ public final class SettingsLoader {
 
   /** As it was typed, so that a reference shows its name and not its value. */
   private String show(Assignment given) {
-    boolean secret =
-        declarations.find(given.key()).filter(Setting::secret).isPresent()
-            || SECRET_OF_A_LIBRARY.matcher(given.key()).find();
-    return secret ? "(hidden)" : Setting.withoutPasswords(given.value());
+    return isSecret(given.key()) ? "(hidden)" : Setting.withoutPasswords(given.value());
+  }
+
+  private boolean isSecret(String key) {
+    return declarations.find(key).filter(Setting::secret).isPresent();
   }
 
   private void report(Assignment assignment, String problem) {

@@ -30,7 +30,7 @@ class SettingsLoaderTest {
               TABLE,
               TOKEN,
               TOPICS,
-              Setting.text("kafka.*", ""),
+              Setting.text("kafka.*", "").asSecret(),
               Setting.text("rule.*", "")));
 
   @TempDir Path dir;
@@ -138,7 +138,7 @@ class SettingsLoaderTest {
     variables.put("NAME", "hunter2");
 
     assertThat(
-            load("token=a\nkafka.ssl.key.password=b\nkafka.client.id=${env:NAME}\nlake.uri=s3://c:d@e")
+            load("token=a\nkafka.ssl.key.password=b\nenvironment=${env:NAME}\nlake.uri=s3://c:d@e")
                 .shown()
                 .values())
         .containsExactly("${env:NAME}", "(hidden)", "s3://...@e", "(hidden)");
