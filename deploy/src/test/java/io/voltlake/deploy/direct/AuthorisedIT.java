@@ -42,7 +42,7 @@ class AuthorisedIT {
         Pipeline.daemonIn(directory, "daemon")
             .set("token", TOKEN)
             .set(certificates.settings("daemon", "connector"))
-            .start();
+            .start().awaitWriter();
   }
 
   @AfterAll
@@ -61,7 +61,7 @@ class AuthorisedIT {
       }
       try (SinkConnection connection =
           open(
-              daemon.awaitWriter().address(),
+              daemon.address(),
               TOKEN,
               certificates.settings("connector", "daemon"))) {
         connection.send("orders", Rows.of(1, 3));
