@@ -55,9 +55,7 @@ public final class BlockServer implements Closeable {
         new BlockServer(bind(settings.get(ServerSettings.LISTEN)), patience, shared);
     DaemonThreads.named("listener").newThread(server::acceptAll).start();
     LOG.info(
-        "Listening for connectors on {}:{}, {} a token and {} TLS",
-        server.address().getHostString(),
-        server.address().getPort(),
+        "Connectors are admitted {} a token and {} TLS",
         credentials.token().isSet() ? "with" : "without",
         credentials.tls() != null ? "with" : "without");
     return server;

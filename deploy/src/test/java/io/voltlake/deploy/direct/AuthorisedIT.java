@@ -42,7 +42,8 @@ class AuthorisedIT {
         Pipeline.daemonIn(directory, "daemon")
             .set("token", TOKEN)
             .set(certificates.settings("daemon", "connector"))
-            .start().awaitWriter();
+            .start()
+            .awaitWriter();
   }
 
   @AfterAll
@@ -60,10 +61,7 @@ class AuthorisedIT {
         strangers.add(new Socket(address.getHost(), address.getPort()));
       }
       try (SinkConnection connection =
-          open(
-              daemon.address(),
-              TOKEN,
-              certificates.settings("connector", "daemon"))) {
+          open(daemon.address(), TOKEN, certificates.settings("connector", "daemon"))) {
         connection.send("orders", Rows.of(1, 3));
       }
       assertThat(Path.of("/proc/" + daemon.process().pid() + "/fd").toFile().list())

@@ -10,6 +10,7 @@ import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.table.DeltaTable;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,9 +47,12 @@ class ExportKindsIT {
   private static VoltCluster volt;
 
   @BeforeAll
-  static void start() {
-    DaemonProcess daemon = Pipeline.daemonIn(directory, "daemon");
-    pipeline = Pipeline.start(directory, daemon, ExportTarget.lake(daemon.address()));
+  static void start() throws IOException {
+    String token = Files.writeString(directory.resolve("token"), "shared-secret").toString();
+    DaemonProcess daemon = Pipeline.daemonIn(directory, "daemon").set("token.file", token);
+    pipeline =
+        Pipeline.start(
+            directory, daemon, ExportTarget.lake(daemon.address()).with("token.file", token));
     volt = pipeline.volt();
   }
 
@@ -261,6 +265,7 @@ class ExportKindsIT {
   @ParameterizedTest
   @CsvSource({
     "sinc, 127.0.0.1:1, unknown property sinc",
+    "tls.enabled, true, Start VoltDB with --add-opens",
     "sink, nowhere, sink: 'nowhere' is not host:port",
     "token.file, /no/such/file, token.file=/no/such/file: is not a readable file"
   })

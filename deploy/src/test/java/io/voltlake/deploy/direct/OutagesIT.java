@@ -47,7 +47,12 @@ class OutagesIT {
     for (Map.Entry<String, String> tls : certificates.settings("connector", "daemon").entrySet()) {
       target = target.with(tls.getKey(), tls.getValue());
     }
-    pipeline = Pipeline.start(directory, daemon, target);
+    pipeline =
+        Pipeline.start(
+            directory,
+            daemon,
+            target,
+            "--add-opens=java.base/sun.net.www.protocol.http=ALL-UNNAMED");
     volt = pipeline.volt();
   }
 

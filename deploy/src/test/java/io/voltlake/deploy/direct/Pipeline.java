@@ -34,11 +34,13 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
         .set("writer.lease", "2s");
   }
 
-  static Pipeline start(Path directory, DaemonProcess daemon, ExportTarget target) {
+  static Pipeline start(
+      Path directory, DaemonProcess daemon, ExportTarget target, String... jvmFlags) {
     daemon.launch();
     VoltCluster volt =
         VoltCluster.in(directory.resolve("volt"))
             .flushInterval(Duration.ofMillis(100))
+            .jvmFlags(jvmFlags)
             .export(target)
             .start();
     return new Pipeline(directory.resolve("lake"), daemon.awaitWriter(), volt);

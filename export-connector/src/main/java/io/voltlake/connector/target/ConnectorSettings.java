@@ -10,6 +10,7 @@ import io.voltlake.connector.wire.Credentials;
 import io.voltlake.connector.wire.SecuritySettings;
 import io.voltlake.connector.wire.SinkAddress;
 import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import javax.crypto.Cipher;
 
 /** The connector's properties. All that is wrong with them is reported together, by name. */
 final class ConnectorSettings {
@@ -117,7 +119,24 @@ final class ConnectorSettings {
   }
 
   Credentials readCredentials() throws IOException {
+    if (tls) {
+      checkCiphers();
+    }
     SecuritySettings security = new SecuritySettings(values);
     return new Credentials(source, security.token(), tls ? security.tls() : null);
+  }
+
+  /**
+   * javax.crypto makes an http URL as it starts, and VoltDB 10 takes over the JVM's URL handlers.
+   */
+  private static void checkCiphers() throws IOException {
+    try {
+      Cipher.getInstance("AES/GCM/NoPadding");
+    } catch (GeneralSecurityException | LinkageError e) {
+      throw new IOException(
+          "tls.* needs javax.crypto, which cannot start in this JVM. Start VoltDB with"
+              + " --add-opens=java.base/sun.net.www.protocol.http=ALL-UNNAMED in VOLTDB_OPTS",
+          e);
+    }
   }
 }
