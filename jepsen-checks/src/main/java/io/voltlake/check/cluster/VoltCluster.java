@@ -169,11 +169,18 @@ public final class VoltCluster implements AutoCloseable {
     }
   }
 
-  private static void close(Client client) {
-    try {
-      client.close();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+  /** Closes a client in the background: one that has lost a server takes ten seconds over it. */
+  public static void close(Client client) {
+    Runnable closing =
+        () -> {
+          try {
+            client.close();
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        };
+    Thread thread = new Thread(closing, "Volt client closer");
+    thread.setDaemon(true);
+    thread.start();
   }
 }

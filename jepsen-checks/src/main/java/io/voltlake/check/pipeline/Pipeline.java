@@ -75,7 +75,7 @@ public final class Pipeline implements AutoCloseable {
     volt =
         VoltCluster.in(directory.resolve("voltdb"))
             .hosts(layout.hosts())
-            .flushInterval(Duration.ofMillis(500))
+            .flushInterval(Duration.ofSeconds(1))
             .heartbeatTimeout(HEARTBEAT_TIMEOUT)
             .export(layout.target().apply(target))
             .start();

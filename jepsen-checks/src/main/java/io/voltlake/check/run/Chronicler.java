@@ -24,7 +24,7 @@ final class Chronicler implements Track.Listener, AutoCloseable {
   private static final int SAMPLES_PER_REPORT = 10;
 
   private final Collection<Recorder> recorders;
-  private final List<TableLocation> tables;
+  private final List<RowCounter> tables;
   private final long start = System.currentTimeMillis();
   private final List<Cycle> cycles = new CopyOnWriteArrayList<>();
   private final List<Chronicle.Sample> samples = new CopyOnWriteArrayList<>();
@@ -34,7 +34,7 @@ final class Chronicler implements Track.Listener, AutoCloseable {
 
   Chronicler(Collection<Recorder> recorders, List<TableLocation> tables) {
     this.recorders = recorders;
-    this.tables = tables;
+    this.tables = tables.stream().map(RowCounter::new).toList();
     sampling =
         timer.scheduleWithFixedDelay(
             this::sample, SAMPLE_SECONDS, SAMPLE_SECONDS, TimeUnit.SECONDS);
@@ -79,22 +79,15 @@ final class Chronicler implements Track.Listener, AutoCloseable {
     long time = System.currentTimeMillis();
     long confirmed = recorders.stream().mapToLong(Recorder::confirmedRows).sum();
     try {
-      long stored = tables.stream().mapToLong(Chronicler::rows).sum();
+      long stored = tables.stream().mapToLong(RowCounter::rows).sum();
       samples.add(new Chronicle.Sample(time, confirmed, stored));
       if (samples.size() % SAMPLES_PER_REPORT == 0) {
         LOG.info(
             "{} s: {} rows confirmed, {} in the lake", (time - start) / 1000, confirmed, stored);
       }
     } catch (RuntimeException e) {
-      surprise("A reader could not open a table: " + e);
+      LOG.warn("The timeline misses a sample: {}", e.toString());
     }
-  }
-
-  private static long rows(TableLocation table) {
-    return table.find().stream()
-        .flatMap(found -> found.files().stream())
-        .mapToLong(file -> file.rows().orElse(0L))
-        .sum();
   }
 
   @Override

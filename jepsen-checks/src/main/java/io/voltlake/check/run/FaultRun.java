@@ -81,6 +81,7 @@ final class FaultRun {
   /** Leaves the evidence in the folder. With partitions, call it inside a network of its own. */
   static void conduct(Plan plan, RunFolder folder) throws IOException {
     boolean partitions = plan.faults().contains(FaultKind.PARTITION);
+    ClientNoise.divertTo(folder.root().resolve("clients.log"));
     Path witness = Files.createDirectories(folder.witness());
     try (Network network = partitions ? Network.build(NODES, folder.networkLog()) : null;
         Store store = Store.open(folder.root(), plan.minio())) {

@@ -84,7 +84,7 @@ final class Judge {
 
     Map<String, Long> totals = new LinkedHashMap<>();
     Verdict.Totals counted = verdict.totals();
-    totals.put("confirmed", counted.confirmed());
+    totals.put("rows confirmed", counted.confirmed());
     totals.put("failed", (long) failed.size());
     totals.put("indeterminate", counted.attempted() - counted.confirmed() - failed.size());
     totals.put("in VoltDB", counted.inDatabase());

@@ -2,6 +2,7 @@ package io.voltlake.check.workload;
 
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.history.Operation;
 import java.io.IOException;
 import java.time.Duration;
@@ -59,12 +60,8 @@ final class Session implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      if (client != null) {
-        client.close();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    if (client != null) {
+      VoltCluster.close(client);
     }
   }
 }
