@@ -1,5 +1,7 @@
 package io.voltlake.sink.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.IdentityRange;
@@ -185,7 +187,13 @@ final class LogState {
     return head;
   }
 
-  /** The newest {@code metaData} action. */
+  /** The newest entry, with the protocol and metadata actions that hold after it. */
+byte[] headWithDefinition() {
+String definitionLines = "{\"protocol\":" + protocol + "}\n{\"metaData\":" + metadata + "}\n";
+return (definitionLines + new String(head, UTF_8)).getBytes(UTF_8);
+}
+
+/** The newest {@code metaData} action. */
   JsonNode metadata() {
     return metadata;
   }

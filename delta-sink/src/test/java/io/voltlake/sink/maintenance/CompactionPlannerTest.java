@@ -1,0 +1,73 @@
+package io.voltlake.sink.maintenance;
+
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.IdentityRange;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class CompactionPlannerTest {
+  private static final long TARGET = 128 << 20;
+
+  private final CompactionPlanner planner = new CompactionPlanner(TARGET, 20);
+  private final Set<DataFile> live = new LinkedHashSet<>();
+  private long names;
+  private long rewrittenRows;
+
+  private void add(String partition, long rows, long now) {
+    live.add(new DataFile("volt-1-%016x.parquet".formatted(names++), partition, 3000 + 40 * rows, now, rows, new IdentityRange(0, 0, 0, 0, now, now)));
+  }
+
+  private void compact(long now) {
+    for (List<DataFile> merge : planner.due(live, now)) {
+      assertThat(CompactionPlanner.size(merge)).isLessThanOrEqualTo(TARGET);
+      merge.forEach(live::remove);
+      long rows = merge.stream().mapToLong(DataFile::rows).sum();
+      rewrittenRows += rows;
+      add(merge.get(0).partitionValue(), rows, now);
+    }
+  }
+
+  private long smallFiles() {
+    return live.stream().filter(file -> file.size() < TARGET / 2).count();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 100, 10_000})
+  void keepsFilesFewAndRewritesEachRowOnlyAFewTimesAtACommitASecond(long rowsPerCommit) {
+    int commits = 30_000;
+    for (long second = 0; second < commits; second++) {
+      add("day " + second / 20_000, rowsPerCommit, second * 1000);
+      compact(second * 1000);
+      assertThat(smallFiles()).isLessThanOrEqualTo(100);
+    }
+
+    assertThat((double) rewrittenRows / (commits * rowsPerCommit)).isBetween(1.0, 4.5);
+  }
+
+  @Test
+  void mergesSoonerWhenEveryCommitTouchesManyPartitions() {
+    for (long second = 0; second < 2000; second++) {
+      for (int partition = 0; partition < 10; partition++) {
+        add("value " + partition, 50, second * 1000);
+      }
+      compact(second * 1000);
+      assertThat(smallFiles()).isLessThanOrEqualTo(120);
+    }
+  }
+
+  @Test
+  void tidiesAQuietPartitionButDoesNotRewriteItForOneLateRow() {
+    LongStream.of(4000, 3000, 20, 1).forEach(rows -> add("old", rows, 0));
+    compact(3_600_000);
+    assertThat(live).hasSize(1);
+
+    add("old", 1, 3_600_000);
+    assertThat(planner.due(live, 7_200_000)).isEmpty();
+  }
+}
