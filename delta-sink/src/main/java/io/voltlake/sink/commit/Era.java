@@ -14,9 +14,9 @@ final class Era {
   static final long JITTER = 2_000_000;
 
   /** How much sooner than its first reused number an era may have begun, in microseconds. */
-private static final long HEAD_START = 50_000;
+  private static final long HEAD_START = 50_000;
 
-private final NavigableMap<Long, Run> byFirst = new TreeMap<>();
+  private final NavigableMap<Long, Run> byFirst = new TreeMap<>();
   private long earliest = Long.MAX_VALUE;
   private long latest = Long.MIN_VALUE;
 
@@ -29,10 +29,10 @@ private final NavigableMap<Long, Run> byFirst = new TreeMap<>();
     List<Era> eras = new ArrayList<>();
     for (Run run : byTime) {
       if (eras.isEmpty()) {
-eras.add(new Era());
-} else if (startsEra(run, eras)) {
-eras.addAll(eras.remove(eras.size() - 1).endBefore(run));
-}
+        eras.add(new Era());
+      } else if (startsEra(run, eras)) {
+        eras.addAll(eras.remove(eras.size() - 1).endBefore(run));
+      }
       eras.get(eras.size() - 1).add(run);
     }
     return eras;
@@ -48,15 +48,17 @@ eras.addAll(eras.remove(eras.size() - 1).endBefore(run));
   }
 
   /** This era and the next, which takes the runs that began only a moment before its first. */
-private List<Era> endBefore(Run reuse) {
-Era before = new Era();
-Era after = new Era();
-byFirst.values().forEach(run -> (run.earliest() < reuse.earliest() - HEAD_START ? before : after).add(run));
-boolean separable =  !before.byFirst.isEmpty() && !after.sharesNumbersWith(reuse);
-return separable ? List.of(before, after) : List.of(this, new Era());
-}
+  private List<Era> endBefore(Run reuse) {
+    Era before = new Era();
+    Era after = new Era();
+    byFirst
+        .values()
+        .forEach(run -> (run.earliest() < reuse.earliest() - HEAD_START ? before : after).add(run));
+    boolean separable = !before.byFirst.isEmpty() && !after.sharesNumbersWith(reuse);
+    return separable ? List.of(before, after) : List.of(this, new Era());
+  }
 
-private void add(Run run) {
+  private void add(Run run) {
     byFirst.put(run.first(), run);
     earliest = Math.min(earliest, run.earliest());
     latest = Math.max(latest, run.latest());

@@ -7,6 +7,7 @@ import io.voltlake.sink.files.ImportSettings;
 import io.voltlake.sink.kafka.KafkaSettings;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.maintenance.MaintenanceSettings;
+import io.voltlake.sink.retract.RetractSettings;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.text.TextSettings;
@@ -25,6 +26,7 @@ public final class AllSettings {
               ImportSettings.ALL,
               KafkaSettings.ALL,
               CatalogSettings.ALL,
+              RetractSettings.ALL,
               AdminSettings.ALL)
           .flatMap(List::stream)
           .toList();

@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 /** Serves as a standby, and as the writer whenever it holds the lease. */
 public final class Daemon {
   private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+  private static final long WHILE_CLAIMING_MILLIS = 20;
   private static final Duration REPEAT_FAILURE = Duration.ofMinutes(1);
 
   private final Settings settings;
@@ -92,7 +93,9 @@ public final class Daemon {
               store.uri(""),
               announced);
         }
-      } while (!stop.await(lease.pace().toMillis(), TimeUnit.MILLISECONDS));
+      } while (!stop.await(
+          term == null || term.isAnnounced() ? lease.pace().toMillis() : WHILE_CLAIMING_MILLIS,
+          TimeUnit.MILLISECONDS));
       server.close();
     } finally {
       endTerm(monitor);
@@ -124,7 +127,9 @@ public final class Daemon {
     if (term == null && role.isPresent()) {
       term = new Term(settings, store, role.get(), monitor);
       sink.set(Optional.of(term.sink()));
-      LOG.info("Writer of {}, with epoch {}", store.uri(""), role.get().epoch());
+    }
+    if (term != null && term.announce()) {
+      LOG.info("Writer of {}, with epoch {}", store.uri(""), term.role().epoch());
     }
   }
 

@@ -10,17 +10,21 @@ import io.voltlake.sink.storage.ObjectStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One spell as the writer, under one epoch. */
 final class Term implements Closeable {
   private final Role.Owner role;
   private final Lake lake;
-  private final KafkaRoute kafka;
+  private final Settings settings;
+  private final Monitor monitor;
+  private @Nullable KafkaRoute kafka;
   private final AtomicLong outrankedBy = new AtomicLong();
 
-  Term(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) throws IOException {
+  Term(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) {
     this.role = role;
-    monitor.becameWriter(role.epoch());
+    this.settings = settings;
+    this.monitor = monitor;
     this.lake =
         Lake.owner(
             settings,
@@ -28,7 +32,20 @@ final class Term implements Closeable {
             role,
             monitor,
             epoch -> outrankedBy.accumulateAndGet(epoch, Math::max));
-    this.kafka = KafkaRoute.start(settings, monitor.watch(lake), monitor::sourceHealth);
+  }
+
+  /** Tells the world, once the earlier writer is fenced off. True if that happened just now. */
+  boolean announce() throws IOException {
+    if (isAnnounced() || !lake.hasClaimed()) {
+      return false;
+    }
+    monitor.becameWriter(role.epoch());
+    kafka = KafkaRoute.start(settings, monitor.watch(lake), monitor::sourceHealth);
+    return true;
+  }
+
+  boolean isAnnounced() {
+    return kafka != null;
   }
 
   Role.Owner role() {
@@ -46,7 +63,9 @@ final class Term implements Closeable {
 
   @Override
   public void close() {
-    kafka.close();
+    if (kafka != null) {
+      kafka.close();
+    }
     lake.close();
   }
 }

@@ -188,12 +188,12 @@ final class LogState {
   }
 
   /** The newest entry, with the protocol and metadata actions that hold after it. */
-byte[] headWithDefinition() {
-String definitionLines = "{\"protocol\":" + protocol + "}\n{\"metaData\":" + metadata + "}\n";
-return (definitionLines + new String(head, UTF_8)).getBytes(UTF_8);
-}
+  byte[] headWithDefinition() {
+    String definitionLines = "{\"protocol\":" + protocol + "}\n{\"metaData\":" + metadata + "}\n";
+    return (definitionLines + new String(head, UTF_8)).getBytes(UTF_8);
+  }
 
-/** The newest {@code metaData} action. */
+  /** The newest {@code metaData} action. */
   JsonNode metadata() {
     return metadata;
   }

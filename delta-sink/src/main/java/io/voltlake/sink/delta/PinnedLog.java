@@ -18,14 +18,14 @@ final class PinnedLog extends Configuration {
   private final ObjectStore store;
   private final LogState state;
   private Optional<Checkpoint> checkpoint;
-private long writtenVersion = -1;
+  private long writtenVersion = -1;
   private byte[] written = new byte[0];
 
   PinnedLog(ObjectStore store, LogState state) {
     super(false);
     this.store = store;
     this.state = state;
-this.checkpoint = state.segment().checkpoint();
+    this.checkpoint = state.segment().checkpoint();
     set("fs." + SCHEME + ".impl", CheckpointFileSystem.class.getName());
     setBoolean("fs." + SCHEME + ".impl.disable.cache", true);
     set("delta.logStore." + SCHEME + ".impl", PutIfAbsentLogStore.class.getName());
@@ -40,25 +40,23 @@ this.checkpoint = state.segment().checkpoint();
   /** The checkpoint's files, then the entries from its version on. */
   List<ObjectStore.Entry> files() {
     long newest = Math.max(state.version(), writtenVersion);
-if (state.segment().firstEntry() <= newest) {
-checkpoint = state.segment().checkpoint(); // Only once an entry follows it; see read.
-}
-LogSegment segment = new LogSegment(checkpoint, newest);
+    if (state.segment().firstEntry() <= newest) {
+      checkpoint = state.segment().checkpoint(); // Only once an entry follows it; see read.
+    }
+    LogSegment segment = new LogSegment(checkpoint, newest);
     List<ObjectStore.Entry> files =
         new ArrayList<>(segment.checkpoint().map(Checkpoint::parts).orElse(List.of()));
-    for (long version = Math.max(0, segment.firstEntry() - 1);
-        version <= newest;
-        version++) {
+    for (long version = Math.max(0, segment.firstEntry() - 1); version <= newest; version++) {
       files.add(new ObjectStore.Entry(LogFiles.prefix(version) + ".json", false, 1, version));
     }
     return files;
   }
 
   /**
- * An entry. The library searches backwards for the protocol and metadata, so the newest entry
- * restates them, which spares a commit the reading of older entries and of the checkpoint.
- */
-byte[] read(long version) throws IOException {
+   * An entry. The library searches backwards for the protocol and metadata, so the newest entry
+   * restates them, which spares a commit the reading of older entries and of the checkpoint.
+   */
+  byte[] read(long version) throws IOException {
     if (version == writtenVersion) {
       return written;
     }

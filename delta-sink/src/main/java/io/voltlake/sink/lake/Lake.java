@@ -58,6 +58,7 @@ public final class Lake implements Sink, Closeable {
   private final TableWriter.Shared shared;
   private final Map<TableId, TableWriter> writers = new HashMap<>();
   private boolean closed;
+  private volatile boolean claimed;
 
   @SuppressWarnings("FutureReturnValueIgnored") // Ticks only queue work, and end with the executor.
   private Lake(
@@ -125,17 +126,27 @@ public final class Lake implements Sink, Closeable {
   private void claimAll() {
     List<IOException> problems = new ArrayList<>();
     try {
+      List<Future<Boolean>> claims = new ArrayList<>();
       for (String stream : streams(problems::add)) {
-        writer(stream).tick();
+        claims.add(writer(stream).claim());
+      }
+      for (Future<Boolean> claim : claims) {
+        await(claim);
       }
     } catch (IOException problem) {
       problems.add(problem);
     }
+    claimed = true;
     if (!problems.isEmpty() && !ticker.isShutdown()) {
       problems.forEach(
           problem -> LOG.warn("Not every table is claimed yet: {}", problem.getMessage()));
       ticker.schedule(this::claimAll, 1, TimeUnit.MINUTES);
     }
+  }
+
+  /** Whether an owner has had its first try at claiming every table. */
+  public boolean hasClaimed() {
+    return claimed;
   }
 
   @Override

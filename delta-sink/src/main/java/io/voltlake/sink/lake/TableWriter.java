@@ -68,10 +68,7 @@ final class TableWriter {
   CompletableFuture<Map<String, Long>> progress() {
     return schedule(
         table -> {
-          table.log.catchUp();
-          if (!(shared.role() instanceof Role.Guest)) {
-            table.committer.claim();
-          }
+          table.catchUpAndClaim();
           return table.log.state().isEmpty()
               ? Map.of()
               : table.committer.writableState().progress();
@@ -80,6 +77,13 @@ final class TableWriter {
 
   OpenTable open() throws IOException {
     return Lake.await(schedule(table -> table));
+  }
+
+  /** Completes when the table has been tried. A failure is reported, and ticks try again. */
+  CompletableFuture<Boolean> claim() {
+    CompletableFuture<Boolean> claimed = new CompletableFuture<>();
+    queue.add(closed -> claimed.complete(closed.isEmpty() && refresh()));
+    return claimed;
   }
 
   /** Claims and tends the table if it is idle; a busy one does both as it commits. */
@@ -94,20 +98,15 @@ final class TableWriter {
     }
   }
 
-  private void refresh() {
+  private boolean refresh() {
     try {
-      run(
-          table -> {
-            table.log.catchUp();
-            if (!(shared.role() instanceof Role.Guest)) {
-              table.committer.claim();
-            }
-            return table;
-          });
+      return run(Opened::catchUpAndClaim);
     } catch (Refusal refusal) {
       reporter.failed(refusal);
+      return false;
+    } finally {
+      nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
     }
-    nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
   }
 
   void close(Refusal reason) {
@@ -222,6 +221,16 @@ final class TableWriter {
         log.reload();
         throw unexpected;
       }
+    }
+
+    /** Returns whether this process is an owner at all. */
+    boolean catchUpAndClaim() throws IOException {
+      log.catchUp();
+      boolean owns = !(shared.role() instanceof Role.Guest);
+      if (owns) {
+        committer.claim();
+      }
+      return owns;
     }
 
     private void review() throws IOException {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -21,6 +22,7 @@ record CompactionPlanner(long targetSize, int fanIn) {
   /** Above this many small files, a table with many busy partitions merges sooner. */
   private static final int CROWDED = 80;
 
+  private static final Pattern ELSEWHERE = Pattern.compile("^/|:/|(^|/)\\.\\./");
   private static final int CROWDED_FAN_IN = 3;
   private static final int MAX_INPUTS = 1000;
   private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
@@ -73,9 +75,7 @@ record CompactionPlanner(long targetSize, int fanIn) {
   }
 
   private static boolean isReadable(DataFile file) {
-    boolean elsewhere =
-        file.path().startsWith("/") || file.path().contains(":/") || file.path().contains("../");
-    return !elsewhere
+    return !ELSEWHERE.matcher(file.key()).find()
         && (file.size() <= MAX_FOREIGN_SIZE || FileNames.createdMillis(file.key()).isPresent());
   }
 

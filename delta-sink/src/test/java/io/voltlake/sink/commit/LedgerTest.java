@@ -1,20 +1,20 @@
 package io.voltlake.sink.commit;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import net.jqwik.api.Property;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.sink.commit.Rows.Id;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class LedgerTest {
   /** Delivers rows shuffled within a window, in batches of random size. */
@@ -32,7 +32,11 @@ class LedgerTest {
   }
 
   private static List<Id> stretch(long first, long last, long second) {
-    return LongStream.rangeClosed(first, last).mapToObj(number -> new Id(0, number, Rows.START + second * Rows.SECOND + 1000 * (number - first))).collect(Collectors.toList());
+    return LongStream.rangeClosed(first, last)
+        .mapToObj(
+            number ->
+                new Id(0, number, Rows.START + second * Rows.SECOND + 1000 * (number - first)))
+        .collect(Collectors.toList());
   }
 
   @SafeVarargs
@@ -44,10 +48,23 @@ class LedgerTest {
   void suspectsEveryRowThatItHasTakenIn(@ForAll long seed) {
     Random random = new Random(seed);
     long numbers = 1L << (1 + random.nextInt(61));
-    List<Id> rows = Stream.generate(() -> new Id(random.nextInt(2), random.nextLong(numbers), random.nextLong(100 * Rows.SECOND))).limit(400).distinct().toList();
+    List<Id> rows =
+        Stream.generate(
+                () ->
+                    new Id(
+                        random.nextInt(2),
+                        random.nextLong(numbers),
+                        random.nextLong(100 * Rows.SECOND)))
+            .limit(400)
+            .distinct()
+            .toList();
     Ledger ledger = deliver(rows, 50, random);
 
-    assertThat(rows).allMatch(row -> ledger.runs(row.partition()).stream().anyMatch(run -> run.mayHold(row.sequence(), row.timestamp())));
+    assertThat(rows)
+        .allMatch(
+            row ->
+                ledger.runs(row.partition()).stream()
+                    .anyMatch(run -> run.mayHold(row.sequence(), row.timestamp())));
   }
 
   @Property(tries = 100, seed = "2")
@@ -58,9 +75,11 @@ class LedgerTest {
     rows.removeIf(row -> row.sequence() < 2000 && random.nextInt(100) < lossPercent);
     Ledger ledger = deliver(rows, 1 + random.nextInt(2000), random);
 
-    assertThat(ledger.gaps(Batch.CAUGHT_UP).stream().mapToLong(Gap::rows).sum()).isEqualTo(2000 - rows.size());
+    assertThat(ledger.gaps(Batch.CAUGHT_UP).stream().mapToLong(Gap::rows).sum())
+        .isEqualTo(2000 - rows.size());
     assertThat(ledger.rewinds(Map.of())).isEmpty();
-    assertThat(ledger.runs(0)).hasSizeLessThanOrEqualTo(lossPercent == 0 ? 1 : RunMerger.MAX_RUNS + 1);
+    assertThat(ledger.runs(0))
+        .hasSizeLessThanOrEqualTo(lossPercent == 0 ? 1 : RunMerger.MAX_RUNS + 1);
   }
 
   @Property(tries = 200, seed = "3")
@@ -79,7 +98,9 @@ class LedgerTest {
   void seesASecondRewindThatGoesFurtherBack() {
     Ledger ledger = inOrder(stretch(1, 100, 0), stretch(81, 90, 30), stretch(1, 5, 60));
 
-    assertThat(ledger.rewinds(Map.of())).extracting(rewind -> List.of(rewind.sequence(), rewind.rows())).containsExactly(List.of(81L, 20L), List.of(1L, 90L));
+    assertThat(ledger.rewinds(Map.of()))
+        .extracting(rewind -> List.of(rewind.sequence(), rewind.rows()))
+        .containsExactly(List.of(81L, 20L), List.of(1L, 90L));
     assertThat(ledger.gaps(Batch.CAUGHT_UP)).isEmpty();
   }
 
@@ -93,7 +114,8 @@ class LedgerTest {
 
   @Test
   void reportsRowsBeforeTheFirstDeliveredAsAGap() {
-    assertThat(inOrder(stretch(8, 10, 0)).gaps(Batch.CAUGHT_UP)).containsExactly(new Gap(0, 1, 7, 7));
+    assertThat(inOrder(stretch(8, 10, 0)).gaps(Batch.CAUGHT_UP))
+        .containsExactly(new Gap(0, 1, 7, 7));
   }
 
   @Test

@@ -1,24 +1,24 @@
 package io.voltlake.sink.lake;
 
-import java.util.Arrays;
-import io.voltlake.sink.maintenance.Compaction;
-import io.voltlake.sink.parquet.Compression;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.voltlake.check.table.DeltaTable;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.voltlake.sink.commit.Refusal;
-import io.voltlake.sink.commit.Rows;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.voltlake.sink.commit.Rows.START;
 import static io.voltlake.sink.lake.TestLake.send;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Rows;
+import io.voltlake.sink.maintenance.Compaction;
+import io.voltlake.sink.parquet.Compression;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LayoutTest extends OnDisk {
   private static final long DAY = 86_400 * Rows.SECOND;
@@ -29,13 +29,22 @@ class LayoutTest extends OnDisk {
     send(lake, Rows.of(List.of(new Rows.Id(0, 2, START), new Rows.Id(0, 3, START + DAY))));
     send(lake, Rows.of(List.of(new Rows.Id(0, 1, START - 1))));
 
-    assertThat(lakes.column("volt_export_date")).map(Object::toString).containsExactly("2025-12-31", "2026-01-01", "2026-01-02");
+    assertThat(lakes.column("volt_export_date"))
+        .map(Object::toString)
+        .containsExactly("2025-12-31", "2026-01-01", "2026-01-02");
   }
 
   @ParameterizedTest
-  @CsvSource({"date:seen, seen_date, 1969-12-31", "hour:SEEN, seen_hour, 1969-12-31-23", "hour, volt_export_hour, 2026-01-01-00", "value:n, n_value, -7"})
+  @CsvSource({
+    "date:seen, seen_date, 1969-12-31",
+    "hour:SEEN, seen_hour, 1969-12-31-23",
+    "hour, volt_export_hour, 2026-01-01-00",
+    "value:n, n_value, -7"
+  })
   void derivesThePartitionColumn(String layout, String column, String value) throws IOException {
-    send(lakes.set("stream.orders.partition.by", layout).guest(), new Rows("seen TIMESTAMP", "n SMALLINT").add(1, -1L, -7).build());
+    send(
+        lakes.set("stream.orders.partition.by", layout).guest(),
+        new Rows("seen TIMESTAMP", "n SMALLINT").add(1, -1L, -7).build());
 
     assertThat(lakes.table().partitionColumns()).containsExactly(column);
     assertThat(lakes.column(column)).map(Object::toString).containsExactly(value);
@@ -43,7 +52,20 @@ class LayoutTest extends OnDisk {
 
   @Test
   void readsBackAwkwardPartitionValuesAlsoAfterCompaction() throws IOException {
-    List<String> values = Arrays.asList(null, "", "a/b", "../..", "50%", "%2F", "a:b", "a b", "a+b", "東京", "x".repeat(500), "__HIVE_DEFAULT_PARTITION__");
+    List<String> values =
+        Arrays.asList(
+            null,
+            "",
+            "a/b",
+            "../..",
+            "50%",
+            "%2F",
+            "a:b",
+            "a b",
+            "a+b",
+            "東京",
+            "x".repeat(500),
+            "__HIVE_DEFAULT_PARTITION__");
     Lake lake = lakes.set("partition.by", "value:region").guest();
     for (int round = 0; round < 2; round++) {
       Rows rows = new Rows("region VARCHAR");
@@ -54,14 +76,19 @@ class LayoutTest extends OnDisk {
     }
     new Compaction(lake.table("orders"), () -> false).mergeAll();
 
-    assertThat(lakes.column("region")).isEqualTo(Stream.concat(values.stream(), values.stream()).toList());
-    assertThat(lakes.column("region_value").subList(2, values.size())).isEqualTo(values.subList(2, values.size()));
+    assertThat(lakes.column("region"))
+        .isEqualTo(Stream.concat(values.stream(), values.stream()).toList());
+    assertThat(lakes.column("region_value").subList(2, values.size()))
+        .isEqualTo(values.subList(2, values.size()));
     assertThat(lakes.table().files()).hasSize(values.size() - 1);
   }
 
   @Test
   void refusesALayoutThatTheStreamCannotHaveBeforeCreatingTheTable() {
-    assertRefused(() -> send(lakes.set("partition.by", "date:id").guest(), Rows.sequence(1, 1, START)), Refusal.Reason.INCOMPATIBLE, "partition.by=date:id");
+    assertRefused(
+        () -> send(lakes.set("partition.by", "date:id").guest(), Rows.sequence(1, 1, START)),
+        Refusal.Reason.INCOMPATIBLE,
+        "partition.by=date:id");
     assertThat(lakes.directory()).doesNotExist();
   }
 
@@ -77,14 +104,22 @@ class LayoutTest extends OnDisk {
   }
 
   @Test
-  void putsATableWhereTheSettingsSayWithItsOwnerAndWithoutExcludedColumns(@TempDir Path elsewhere) throws IOException {
-    Lake lake = lakes.set("stream.orders.table.location", elsewhere + "/my ledger/").set("stream.orders.columns.exclude", "Card, pin")
-        .set("owner", "payments").set("environment", "qa").guest();
+  void putsATableWhereTheSettingsSayWithItsOwnerAndWithoutExcludedColumns(@TempDir Path elsewhere)
+      throws IOException {
+    Lake lake =
+        lakes
+            .set("stream.orders.table.location", elsewhere + "/my ledger/")
+            .set("stream.orders.columns.exclude", "Card, pin")
+            .set("owner", "payments")
+            .set("environment", "qa")
+            .guest();
     send(lake, new Rows("id BIGINT", "card VARCHAR").add(1, 1, "4111").build());
 
     DeltaTable table = DeltaTable.open(elsewhere.resolve("my ledger"));
     assertThat(table.columns()).contains("id").doesNotContain("card");
-    assertThat(table.properties()).containsEntry("voltlake.owner", "payments").containsEntry("voltlake.environment", "qa");
+    assertThat(table.properties())
+        .containsEntry("voltlake.owner", "payments")
+        .containsEntry("voltlake.environment", "qa");
     assertThat(lake.streams(problem -> {})).containsExactly("orders");
   }
 }

@@ -1,16 +1,17 @@
 package io.voltlake.sink.lake;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.voltlake.sink.storage.DiskStore;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.voltlake.sink.commit.Role;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.voltlake.sink.commit.Role;
+import io.voltlake.sink.storage.DiskStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LeaseTest {
   private static final Duration LENGTH = Duration.ofSeconds(10);

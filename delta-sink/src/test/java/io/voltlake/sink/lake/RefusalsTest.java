@@ -1,29 +1,29 @@
 package io.voltlake.sink.lake;
 
-import java.util.ArrayList;
-import io.voltlake.sink.commit.Batch;
-import io.voltlake.connector.row.Block;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.voltlake.sink.commit.Receipt;
-import io.voltlake.sink.commit.Rows;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.voltlake.sink.commit.Refusal.Reason.INCOMPATIBLE;
 import static io.voltlake.sink.commit.Rows.START;
 import static io.voltlake.sink.commit.Rows.sequence;
 import static io.voltlake.sink.lake.TestLake.STREAM;
 import static io.voltlake.sink.lake.TestLake.range;
 import static io.voltlake.sink.lake.TestLake.send;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Rows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RefusalsTest extends OnDisk {
   private static final Block FIRST = sequence(1, 5, START);
@@ -33,7 +33,10 @@ class RefusalsTest extends OnDisk {
   void refusesATableOfAnotherSource() throws IOException {
     send(lakes.guest(), FIRST);
 
-    assertRefused(() -> send(lakes.set("source", "other").guest(), NEXT), INCOMPATIBLE, "'voltdb', not 'other'");
+    assertRefused(
+        () -> send(lakes.set("source", "other").guest(), NEXT),
+        INCOMPATIBLE,
+        "'voltdb', not 'other'");
     assertThat(lakes.ids()).isEqualTo(range(1, 5));
   }
 
@@ -52,9 +55,11 @@ class RefusalsTest extends OnDisk {
 
   @Test
   void refusesADirectoryOfSomeoneElsesFiles() throws IOException {
-    Files.writeString(Files.createDirectories(lakes.directory()).resolve("part-0.parquet"), "theirs");
+    Files.writeString(
+        Files.createDirectories(lakes.directory()).resolve("part-0.parquet"), "theirs");
 
-    assertRefused(() -> send(lakes.guest(), FIRST), INCOMPATIBLE, "someone else's files", "part-0.parquet");
+    assertRefused(
+        () -> send(lakes.guest(), FIRST), INCOMPATIBLE, "someone else's files", "part-0.parquet");
     assertThat(lakes.directory().resolve("_delta_log")).doesNotExist();
   }
 
@@ -63,23 +68,37 @@ class RefusalsTest extends OnDisk {
     Lake lake = lakes.set("stream.refunds.table.name", STREAM).guest();
     send(lake, FIRST);
 
-    assertRefused(() -> Lake.await(lake.submit(Batch.inOrder("REFUNDS", NEXT))), INCOMPATIBLE, "table of 'orders'");
+    assertRefused(
+        () -> Lake.await(lake.submit(Batch.inOrder("REFUNDS", NEXT))),
+        INCOMPATIBLE,
+        "table of 'orders'");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "..", "../escape", "a/b", "_voltlake", "a\nb"})
   void refusesAStreamNameThatIsNoPlainDirectory(String stream) {
-    assertRefused(() -> Lake.await(lakes.guest().submit(Batch.inOrder(stream, FIRST))), INCOMPATIBLE, "table's name");
+    assertRefused(
+        () -> Lake.await(lakes.guest().submit(Batch.inOrder(stream, FIRST))),
+        INCOMPATIBLE,
+        "table's name");
   }
 
   @Test
   void refusesANameOutsideTheTeamsPattern() {
-    assertRefused(() -> send(lakes.set("table.name.pattern", "fin_.*").guest(), FIRST), INCOMPATIBLE, "fin_.*", "stream.orders.table.name");
+    assertRefused(
+        () -> send(lakes.set("table.name.pattern", "fin_.*").guest(), FIRST),
+        INCOMPATIBLE,
+        "fin_.*",
+        "stream.orders.table.name");
   }
 
   @ParameterizedTest
-  @CsvSource({"voltlake.format, 2, later Voltlake", "delta.setTransactionRetentionDuration, interval 1 day, erase"})
-  void refusesAPropertyThatItCannotHonour(String key, String value, String word) throws IOException {
+  @CsvSource({
+    "voltlake.format, 2, later Voltlake",
+    "delta.setTransactionRetentionDuration, interval 1 day, erase"
+  })
+  void refusesAPropertyThatItCannotHonour(String key, String value, String word)
+      throws IOException {
     Lake lake = lakes.guest();
     send(lake, FIRST);
     lakes.setPropertyAsStranger(key, value);
@@ -91,7 +110,8 @@ class RefusalsTest extends OnDisk {
   void refusesAnUpgradedProtocol() throws IOException {
     Lake lake = lakes.guest();
     send(lake, FIRST);
-    lakes.commitAsStranger("{\"protocol\":{\"minReaderVersion\":3,\"minWriterVersion\":7,\"readerFeatures\":[],\"writerFeatures\":[]}}");
+    lakes.commitAsStranger(
+        "{\"protocol\":{\"minReaderVersion\":3,\"minWriterVersion\":7,\"readerFeatures\":[],\"writerFeatures\":[]}}");
 
     assertRefused(() -> send(lake, NEXT), INCOMPATIBLE, "protocol (3, 7)");
   }
@@ -100,7 +120,8 @@ class RefusalsTest extends OnDisk {
   void haltsOnAForeignDeleteAcrossRestartsUntilItIsAccepted() throws IOException {
     Lake lake = lakes.set("foreign.changes", "halt").guest();
     send(lake, FIRST);
-    lakes.commitAsStranger("{\"remove\":{\"path\":\"volt_export_date=2026-01-01/x.parquet\",\"deletionTimestamp\":1,\"dataChange\":true}}");
+    lakes.commitAsStranger(
+        "{\"remove\":{\"path\":\"volt_export_date=2026-01-01/x.parquet\",\"deletionTimestamp\":1,\"dataChange\":true}}");
 
     assertRefused(() -> send(lake, NEXT), INCOMPATIBLE, "halted", "Stranger/1");
     assertRefused(() -> send(lakes.guest(), NEXT), INCOMPATIBLE, "halted");
@@ -115,19 +136,22 @@ class RefusalsTest extends OnDisk {
     assertRefused(() -> send(lakes.guest(), NEXT), INCOMPATIBLE, "00002.json", "empty or damaged");
 
     Files.delete(lakes.logFile(2, "json"));
-    assertThatThrownBy(() -> send(lakes.guest(), NEXT)).hasMessageContainingAll("00002.json", "missing");
+    assertThatThrownBy(() -> send(lakes.guest(), NEXT))
+        .hasMessageContainingAll("00002.json", "missing");
     assertThat(lakes.logFile(2, "json")).doesNotExist();
   }
 
   @Test
   void neitherDropsNorStoresASuspectWhoseFileIsDamaged() throws IOException {
     send(lakes.guest(), FIRST);
-    try (Stream<Path> files = Files.list(lakes.directory().resolve("volt_export_date=2026-01-01"))) {
+    try (Stream<Path> files =
+        Files.list(lakes.directory().resolve("volt_export_date=2026-01-01"))) {
       Path file = files.findAny().orElseThrow();
       Files.write(file, new byte[(int) Files.size(file)]);
     }
 
-    assertThatThrownBy(() -> send(lakes.guest(), FIRST)).hasMessageContaining("not a whole Parquet file");
+    assertThatThrownBy(() -> send(lakes.guest(), FIRST))
+        .hasMessageContaining("not a whole Parquet file");
   }
 
   @Test
@@ -135,8 +159,13 @@ class RefusalsTest extends OnDisk {
     Lake lake = lakes.guest();
     send(lake, FIRST);
     Block implausible = Rows.of(List.of(new Rows.Id(1L << 40, 1, START)));
-    List<CompletableFuture<Receipt>> receipts = lake.table(STREAM).inTurn((committer, log) ->
-        Stream.of(implausible, NEXT).map(block -> lake.submit(Batch.inOrder(STREAM, block))).toList());
+    List<CompletableFuture<Receipt>> receipts =
+        lake.table(STREAM)
+            .inTurn(
+                (committer, log) ->
+                    Stream.of(implausible, NEXT)
+                        .map(block -> lake.submit(Batch.inOrder(STREAM, block)))
+                        .toList());
 
     assertRefused(() -> Lake.await(receipts.get(0)), INCOMPATIBLE, "partition id");
     assertThat(Lake.await(receipts.get(1)).stored()).isEqualTo(4);

@@ -1,25 +1,26 @@
 package io.voltlake.sink.lake;
 
-import io.voltlake.sink.commit.Batch;
-import io.voltlake.connector.row.Block;
-import io.voltlake.connector.row.Column;
-import io.voltlake.connector.row.ColumnType;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.sink.maintenance.Migration;
-import io.voltlake.sink.commit.Refusal;
-import io.voltlake.sink.commit.Rows;
-import org.junit.jupiter.api.Test;
+import static io.voltlake.sink.lake.TestLake.STREAM;
+import static io.voltlake.sink.lake.TestLake.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import static io.voltlake.sink.lake.TestLake.STREAM;
-import static io.voltlake.sink.lake.TestLake.send;
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Rows;
+import io.voltlake.sink.maintenance.Migration;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class SchemaChangeTest extends OnDisk {
   @Test
-  void followsColumnsAddedDroppedReorderedNarrowedAndAddedBackWhileOldBlocksDrain() throws IOException {
+  void followsColumnsAddedDroppedReorderedNarrowedAndAddedBackWhileOldBlocksDrain()
+      throws IOException {
     Lake lake = lakes.guest();
     send(lake, new Rows("a BIGINT", "b VARCHAR").add(1, 10, "one").build());
     send(lake, new Rows("c FLOAT", "a SMALLINT").add(2, 2.5, 20).build());
@@ -35,7 +36,9 @@ class SchemaChangeTest extends OnDisk {
   void keepsAColumnAddedJustAfterACheckpointThroughARestart() throws IOException {
     Lake lake = lakes.set("checkpoint.interval", "3").guest();
     TestLake.sendSingly(lake, 1, 2);
-    await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(lakes.logFile(2, "checkpoint.parquet")));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> Files.exists(lakes.logFile(2, "checkpoint.parquet")));
     send(lake, new Rows("id BIGINT", "note VARCHAR").add(3, 3, "new").build());
     lake.close();
     send(lakes.guest(), new Rows("id BIGINT", "more INTEGER").add(4, 4, 44).build());
@@ -50,14 +53,18 @@ class SchemaChangeTest extends OnDisk {
     Block old = new Rows("amount INTEGER").add(1, Integer.MAX_VALUE).add(2, (Object) null).build();
     Block wide = new Rows("amount BIGINT").add(3, Long.MAX_VALUE).build();
     send(daemon, old);
-    assertRefused(() -> send(daemon, wide), Refusal.Reason.INCOMPATIBLE, "voltlake migrate orders --column amount --type BIGINT");
+    assertRefused(
+        () -> send(daemon, wide),
+        Refusal.Reason.INCOMPATIBLE,
+        "voltlake migrate orders --column amount --type BIGINT");
     Lake.await(daemon.submit(Batch.inOrder("others", wide)));
 
     new Migration(lakes.guest().table(STREAM), new Column("amount", ColumnType.BIGINT)).run();
     send(daemon, wide);
 
     assertThat(send(daemon, old).repeats()).isEqualTo(2);
-    assertThat(lakes.column("amount")).containsExactly((long) Integer.MAX_VALUE, null, Long.MAX_VALUE);
+    assertThat(lakes.column("amount"))
+        .containsExactly((long) Integer.MAX_VALUE, null, Long.MAX_VALUE);
     assertThat(lakes.table().protocol()).containsExactly(1, 2);
   }
 
@@ -77,7 +84,14 @@ class SchemaChangeTest extends OnDisk {
 
   @Test
   void refusesAColumnThatDeltaCannotName() {
-    assertRefused(() -> send(lakes.guest(), new Rows("a=b INTEGER").add(1, 1).build()), Refusal.Reason.INCOMPATIBLE, "a=b", "columns.exclude");
-    assertRefused(() -> send(lakes.guest(), new Rows("volt_export_date INTEGER").add(1, 1).build()), Refusal.Reason.INCOMPATIBLE, "volt_export_date");
+    assertRefused(
+        () -> send(lakes.guest(), new Rows("a=b INTEGER").add(1, 1).build()),
+        Refusal.Reason.INCOMPATIBLE,
+        "a=b",
+        "columns.exclude");
+    assertRefused(
+        () -> send(lakes.guest(), new Rows("volt_export_date INTEGER").add(1, 1).build()),
+        Refusal.Reason.INCOMPATIBLE,
+        "volt_export_date");
   }
 }

@@ -1,27 +1,27 @@
 package io.voltlake.sink.lake;
 
-import java.util.ArrayList;
-import io.voltlake.sink.commit.Batch;
-import io.voltlake.connector.row.Block;
-import java.util.Comparator;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.sink.storage.DiskStore;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.voltlake.sink.storage.ObjectStore;
-import java.nio.file.Path;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.connector.row.Block;
+import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Role;
 import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.storage.DiskStore;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 
 /** Real lakes on one directory, and the tables as an independent reader sees them. */
 public final class TestLake implements AutoCloseable {
@@ -34,7 +34,9 @@ public final class TestLake implements AutoCloseable {
   /** Background merges and vacuum are off unless a test turns them on. */
   public TestLake(Path root) {
     this.root = root;
-    set("lake.uri", root.toString()).set("compaction.enabled", "false").set("vacuum.interval", "0s");
+    set("lake.uri", root.toString())
+        .set("compaction.enabled", "false")
+        .set("vacuum.interval", "0s");
   }
 
   public TestLake set(String key, String value) {
@@ -51,7 +53,13 @@ public final class TestLake implements AutoCloseable {
   }
 
   public Lake owner(long epoch, ObjectStore store) {
-    return keep(Lake.owner(new Settings(values), store, new Role.Owner(epoch, opened.size() + 1), LakeObserver.NONE, later -> {}));
+    return keep(
+        Lake.owner(
+            new Settings(values),
+            store,
+            new Role.Owner(epoch, opened.size() + 1),
+            LakeObserver.NONE,
+            later -> {}));
   }
 
   private Lake keep(Lake lake) {
@@ -92,18 +100,29 @@ public final class TestLake implements AutoCloseable {
 
   /** One column's values, in the order of the sequence. */
   public List<Object> column(String name) {
-    return table().rows().stream().sorted(Comparator.comparing(row -> (Long) row.get("volt_export_sequence_number"))).map(row -> row.get(name)).toList();
+    return table().rows().stream()
+        .sorted(Comparator.comparing(row -> (Long) row.get("volt_export_sequence_number")))
+        .map(row -> row.get(name))
+        .toList();
   }
 
   /** Commits actions as another engine would. */
   public void commitAsStranger(String... actions) throws IOException {
-    String info = "{\"commitInfo\":{\"timestamp\":1,\"operation\":\"TEST\",\"engineInfo\":\"Stranger/1\"}}\n";
-    Files.writeString(logFile(table().version() + 1, "json"), info + String.join("\n", actions) + "\n", StandardOpenOption.CREATE_NEW);
+    String info =
+        "{\"commitInfo\":{\"timestamp\":1,\"operation\":\"TEST\",\"engineInfo\":\"Stranger/1\"}}\n";
+    Files.writeString(
+        logFile(table().version() + 1, "json"),
+        info + String.join("\n", actions) + "\n",
+        StandardOpenOption.CREATE_NEW);
   }
 
   /** Sets a table property as another engine would. */
   public void setPropertyAsStranger(String key, String value) throws IOException {
-    String line = Files.readAllLines(logFile(0, "json")).stream().filter(each -> each.startsWith("{\"metaData\"")).findAny().orElseThrow();
+    String line =
+        Files.readAllLines(logFile(0, "json")).stream()
+            .filter(each -> each.startsWith("{\"metaData\""))
+            .findAny()
+            .orElseThrow();
     JsonNode action = new ObjectMapper().readTree(line);
     ((ObjectNode) action.at("/metaData/configuration")).put(key, value);
     commitAsStranger(action.toString());

@@ -1,15 +1,16 @@
 package io.voltlake.sink.maintenance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.IdentityRange;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CompactionPlannerTest {
   private static final long TARGET = 128 << 20;
@@ -20,7 +21,14 @@ class CompactionPlannerTest {
   private long rewrittenRows;
 
   private void add(String partition, long rows, long now) {
-    live.add(new DataFile("volt-1-%016x.parquet".formatted(names++), partition, 3000 + 40 * rows, now, rows, new IdentityRange(0, 0, 0, 0, now, now)));
+    live.add(
+        new DataFile(
+            "volt-1-%016x.parquet".formatted(names++),
+            partition,
+            3000 + 40 * rows,
+            now,
+            rows,
+            new IdentityRange(0, 0, 0, 0, now, now)));
   }
 
   private void compact(long now) {

@@ -1,18 +1,21 @@
 package io.voltlake.connector.row;
 
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.util.Optional;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
 class BlockTest {
-  private static final Schema SCHEMA = new Schema(List.of(new Column("N", ColumnType.SMALLINT), new Column("text", ColumnType.VARCHAR)));
+  private static final Schema SCHEMA =
+      new Schema(
+          List.of(new Column("N", ColumnType.SMALLINT), new Column("text", ColumnType.VARCHAR)));
 
   private static ColumnBuilder column(ColumnType type) {
     return new BlockBuilder(new Schema(List.of(new Column("c", type)))).column(0);
@@ -30,22 +33,26 @@ class BlockTest {
       builder.endRow();
     }
     Block block = builder.build();
-    ColumnVector read = ColumnVector.read(ColumnType.VARCHAR, texts.size(), block.column(1).encoded());
+    ColumnVector read =
+        ColumnVector.read(ColumnType.VARCHAR, texts.size(), block.column(1).encoded());
 
     for (int row = 0; row < texts.size(); row++) {
       assertThat(block.column(0).isNull(row)).isFalse();
       assertThat(block.column(0).getLong(row)).isEqualTo(-row);
-      assertThat(read.isNull(row) ? null : read.getBytes(row)).isEqualTo(texts.get(row).map(text -> text.getBytes(UTF_8)).orElse(null));
+      assertThat(read.isNull(row) ? null : read.getBytes(row))
+          .isEqualTo(texts.get(row).map(text -> text.getBytes(UTF_8)).orElse(null));
     }
   }
 
   @Property(tries = 500, seed = "2")
-  void viewsOnlyBytesThatItWasGiven(@ForAll byte[] bytes, @ForAll ColumnType type, @ForAll byte rows) {
+  void viewsOnlyBytesThatItWasGiven(
+      @ForAll byte[] bytes, @ForAll ColumnType type, @ForAll byte rows) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     try {
       ColumnVector vector = ColumnVector.read(type, rows, in);
       for (int row = 0; row < rows; row++) {
-        assertThat(vector.offset(row) + vector.length(row)).isBetween(vector.offset(row), in.position());
+        assertThat(vector.offset(row) + vector.length(row))
+            .isBetween(vector.offset(row), in.position());
       }
     } catch (IllegalArgumentException refused) {
       assertThat(in.position()).isZero();
@@ -54,9 +61,13 @@ class BlockTest {
 
   @Test
   void refusesValuesThatItWouldHaveToChange() {
-    assertThatThrownBy(() -> column(ColumnType.TINYINT).addLong(128)).hasMessageContaining("128 does not fit");
-    assertThatThrownBy(() -> column(ColumnType.DECIMAL).addDecimal(new BigDecimal("1E-13"))).hasMessageContaining("does not fit");
-    assertThatThrownBy(() -> column(ColumnType.DECIMAL).addDecimal(new BigDecimal("1E+26"))).hasMessageContaining("does not fit");
-    assertThatThrownBy(() -> column(ColumnType.FLOAT).addLong(1)).hasMessageContaining("does not fit");
+    assertThatThrownBy(() -> column(ColumnType.TINYINT).addLong(128))
+        .hasMessageContaining("128 does not fit");
+    assertThatThrownBy(() -> column(ColumnType.DECIMAL).addDecimal(new BigDecimal("1E-13")))
+        .hasMessageContaining("does not fit");
+    assertThatThrownBy(() -> column(ColumnType.DECIMAL).addDecimal(new BigDecimal("1E+26")))
+        .hasMessageContaining("does not fit");
+    assertThatThrownBy(() -> column(ColumnType.FLOAT).addLong(1))
+        .hasMessageContaining("does not fit");
   }
 }
