@@ -50,7 +50,7 @@ final class Append {
               createdMillis,
               writeFiles(definition, createdMillis));
     }
-    Ledger next = ledger.plus(filter.freshRuns());
+    Ledger next = ledger.plus(filter.freshRuns(), batches.stream().allMatch(Batch::direct));
     Map<String, Long> slots = table.slotsFor(ledger, next, createdMillis);
     batches.forEach(
         batch ->

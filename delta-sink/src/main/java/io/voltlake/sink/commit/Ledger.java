@@ -23,10 +23,11 @@ public record Ledger(Map<Long, List<Run>> partitions) {
     return partitions.getOrDefault(partition, List.of());
   }
 
-  Ledger plus(Map<Long, List<Run>> arrived) {
+  Ledger plus(Map<Long, List<Run>> arrived, boolean inOrder) {
     Map<Long, List<Run>> merged = new HashMap<>(partitions);
     arrived.forEach(
-        (partition, runs) -> merged.put(partition, RunMerger.merge(runs(partition), runs)));
+        (partition, runs) ->
+            merged.put(partition, RunMerger.merge(runs(partition), runs, inOrder)));
     return new Ledger(merged);
   }
 
@@ -68,12 +69,11 @@ public record Ledger(Map<Long, List<Run>> partitions) {
     partitions.forEach(
         (partition, runs) -> {
           long reached = 0;
-          long latestSoFar = Long.MIN_VALUE;
+
           for (Era era : Era.split(runs)) {
-            // Rows of this era that came before its rewind showed may have extended the last era.
-            long counted = latestSoFar > era.earliest() - Era.JITTER ? reached : 0;
+
             for (Run run : era.runs()) {
-              long from = (run.first() > counted ? Math.max(reached, counted) : reached) + 1;
+              long from = reached + 1;
               if (from > 0 && from < run.first() && run.earliest() <= completeUpTo) {
                 gaps.add(new Gap(partition, from, run.first() - 1, run.first() - from));
               }
@@ -82,7 +82,6 @@ public record Ledger(Map<Long, List<Run>> partitions) {
               }
               reached = run.last();
             }
-            latestSoFar = era.latest();
           }
         });
     return gaps;

@@ -13,10 +13,16 @@ final class RunMerger {
 
   static final int MAX_ERAS = 1000;
 
+  /** Pauses in time that stay marked when rows come in no order; see {@link #merge}. */
+  private static final int OPEN_SEAMS = 16;
+
   private RunMerger() {}
 
-  /** The merged runs, era by era and then by sequence number. */
-  static List<Run> merge(List<Run> held, List<Run> arrived) {
+  /**
+   * The merged runs, era by era and then by sequence number. Unless rows come in order, the newest
+   * runs are not joined across a pause: it may yet turn out to have been a recovery.
+   */
+  static List<Run> merge(List<Run> held, List<Run> arrived, boolean inOrder) {
     List<Run> all = new ArrayList<>(held);
     for (Run run : arrived) {
       if (!fillIn(all.subList(0, held.size()), run)) {
@@ -25,7 +31,21 @@ final class RunMerger {
     }
     List<List<Run>> eras = new ArrayList<>();
     for (Era era : Era.split(all)) {
-      eras.add(join(era.runs(), RunMerger::touch));
+      eras.add(
+          join(
+              era.runs(),
+              (lower, higher) ->
+                  touch(lower, higher) && higher.earliest() - Era.JITTER <= lower.latest()));
+    }
+    long[] starts = eras.stream().flatMap(List::stream).mapToLong(Run::earliest).sorted().toArray();
+    int closed = inOrder ? starts.length : starts.length - OPEN_SEAMS;
+    if (closed > 0) {
+      eras.replaceAll(
+          runs ->
+              join(
+                  runs,
+                  (lower, higher) ->
+                      touch(lower, higher) && higher.earliest() <= starts[closed - 1]));
     }
     while (eras.size() > MAX_ERAS) {
       Stream<Run> oldestTwo = Stream.concat(eras.remove(0).stream(), eras.get(0).stream());

@@ -26,7 +26,9 @@ class LedgerTest {
     Ledger ledger = Ledger.EMPTY;
     for (int from = 0, to; from < order.size(); from = to) {
       to = Math.min(order.size(), from + 1 + random.nextInt(200));
-      ledger = ledger.plus(new RepeatFilter(List.of(Rows.of(order.subList(from, to)))).freshRuns());
+      ledger =
+          ledger.plus(
+              new RepeatFilter(List.of(Rows.of(order.subList(from, to)))).freshRuns(), window == 1);
     }
     return ledger;
   }

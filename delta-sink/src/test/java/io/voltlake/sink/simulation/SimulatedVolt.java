@@ -1,10 +1,12 @@
 package io.voltlake.sink.simulation;
 
+import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.commit.Rows.Id;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 
@@ -13,6 +15,7 @@ final class SimulatedVolt {
   private static final int PARTITIONS = 3;
 
   private final Random random;
+  private final boolean inOrder;
   private final long[] next = {1, 1, 1};
   private final List<List<Id>> waiting = new ArrayList<>();
   private final List<Id> exported = new ArrayList<>();
@@ -20,8 +23,10 @@ final class SimulatedVolt {
   private int rewinds;
   private long skipped;
 
-  SimulatedVolt(Random random) {
+  /** {@code inOrder} is the direct route; otherwise it is like Kafka or files. */
+  SimulatedVolt(Random random, boolean inOrder) {
     this.random = random;
+    this.inOrder = inOrder;
   }
 
   /** Makes one block. Its times do not always rise, and often tie. */
@@ -61,21 +66,31 @@ final class SimulatedVolt {
     }
   }
 
-  /** A few blocks that are not acknowledged, in any order, perhaps with rows that are. */
+  /** A few blocks that are not acknowledged, and perhaps some rows again. */
   List<List<Id>> nextDelivery() {
     List<List<Id>> blocks = new ArrayList<>();
-    for (int count = random.nextInt(3); count >= 0 && !waiting.isEmpty(); count--) {
-      blocks.add(
-          waiting.get(
-              random.nextInt(3) == 0
-                  ? random.nextInt(waiting.size())
-                  : Math.min(count, waiting.size() - 1)));
+    Set<Long> partitions = new HashSet<>();
+    for (List<Id> block : waiting) {
+      if (inOrder
+          ? partitions.add(block.get(0).partition())
+          : blocks.size() < 3 && random.nextInt(3) > 0) {
+        blocks.add(block);
+      }
     }
     if (!exported.isEmpty() && random.nextInt(4) == 0) {
       int from = random.nextInt(exported.size());
-      blocks.add(List.copyOf(exported.subList(from, Math.min(exported.size(), from + 8))));
+      blocks.add(
+          exported.stream()
+              .skip(from)
+              .limit(8)
+              .filter(row -> !inOrder || waiting.stream().noneMatch(block -> block.contains(row)))
+              .toList());
     }
     return blocks;
+  }
+
+  Batch batch(List<Id> rows) {
+    return new Batch("orders", List.of(Rows.of(rows)), Map.of(), Batch.CAUGHT_UP, inOrder);
   }
 
   void acknowledged(List<Id> block) {

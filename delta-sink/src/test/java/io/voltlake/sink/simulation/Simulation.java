@@ -1,6 +1,5 @@
 package io.voltlake.sink.simulation;
 
-import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.Refusal;
@@ -61,7 +60,7 @@ final class Simulation {
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.bug = bug;
     this.bucket = new Bucket(() -> now, oracle, bug != Bug.NO_PUT_IF_ABSENT);
-    this.volt = new SimulatedVolt(random);
+    this.volt = new SimulatedVolt(random, random.nextBoolean());
     this.faultRate = 0.01 + 0.07 * random.nextDouble();
     IntStream.range(0, PROCESSES).forEach(this::restart);
   }
@@ -138,10 +137,7 @@ final class Simulation {
     if (bug == Bug.ACKNOWLEDGES_BEFORE_COMMIT) {
       blocks.forEach(volt::acknowledged);
     }
-    process.append(
-        blocks.stream()
-            .map(block -> Batch.inOrder("orders", Rows.of(afterWatermark(block))))
-            .toList());
+    process.append(blocks.stream().map(block -> volt.batch(afterWatermark(block))).toList());
     for (List<Id> block : blocks) {
       oracle.acknowledged(block);
       block.forEach(row -> watermarks.merge(row.partition(), row.sequence(), Math::max));
