@@ -111,6 +111,7 @@ final class FileParser {
     } else if (rows == 0 && heading.takeNames(fields, records.line())) {
       return;
     }
+    heading.arrange(fields);
     try {
       accept(records, fields, add(records, fields));
     } catch (BadRecord e) {
@@ -126,7 +127,7 @@ final class FileParser {
         && !layout.needsMoreThan(fields.count());
   }
 
-  /** A spreadsheet can add empty columns, which the exporter never does. */
+  /** A spreadsheet can add empty columns. In the exporter's quoting, one may mean stale DDL. */
   private Schema add(Records records, Fields fields) throws BadRecord {
     long period = file.periodMillis();
     long fallbackMicros = period == ExportName.NO_PERIOD ? RowDecoder.NO_TIME : period * 1000;
@@ -135,7 +136,8 @@ final class FileParser {
         return decoder.add(fields, fallbackMicros);
       } catch (BadRecord e) {
         int count = fields.count();
-        if (records.quotedAsExported()
+        if (records.isBare()
+            || (records.quotedAsExported() && !layout.exactColumns())
             || fields.length(count - 1) > 0
             || layout.schemas().stream()
                 .allMatch(schema -> count <= schema.size() - layout.omitted())) {
@@ -153,7 +155,11 @@ final class FileParser {
       lastSchema = schema;
     }
     boolean resaved = !records.quotedAsExported();
-    if (records.isBare()) {
+    if (resaved && !layout.skipsInternals() && fields.text(Schema.EXPORT_TIMESTAMP).startsWith(" ")) {
+      throw new BadRecord(
+          "spaces follow the separators, so it is unclear which belong to text. Use the exporter's"
+              + " original file");
+    } else if (records.isBare()) {
       resaved = recoded || heading.isPresent() || records.hasOtherLineEnds();
       records.checkBareRow(fields, resaved);
       lastEndsInText = schema.column(schema.size() - 1).type() == ColumnType.VARCHAR;

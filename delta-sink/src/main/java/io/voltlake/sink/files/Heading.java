@@ -1,13 +1,13 @@
 package io.voltlake.sink.files;
 
+import java.util.Optional;
+
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.text.BadRecord;
 import io.voltlake.sink.text.Fields;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,6 +18,7 @@ final class Heading {
 
   private final Layout layout;
   private List<String> names = List.of();
+  private int[] positions = new int[0];
   private long namesLine;
   private int titles;
 
@@ -37,24 +38,50 @@ final class Heading {
     return titles;
   }
 
-  /** Takes a record that names the columns, or at least the first. */
-  boolean takeNames(Fields fields, long line) {
+  /** Takes a record that names the columns, in any order, and refuses one that names others. */
+  boolean takeNames(Fields fields, long line) throws BadFile {
     if (hasNames() || (!layout.skipsInternals() && Character.isDigit(first(fields)))) {
       return false;
     }
-    List<String> cells = cells(fields).map(Heading::plain).toList();
-    boolean named =
-        layout.schemas().stream()
-            .map(this::expected)
-            .anyMatch(
-                expected ->
-                    Set.copyOf(expected).equals(Set.copyOf(cells))
-                        || (!layout.skipsInternals() && cells.contains(expected.get(0))));
-    if (named) {
-      names = cells;
-      namesLine = line;
+    List<String> cells =
+        IntStream.range(0, fields.count()).mapToObj(field -> plain(fields.text(field))).toList();
+    List<String> given = cells.stream().filter(cell -> !cell.isEmpty()).toList();
+    List<String> expected = List.of();
+    for (Schema schema : layout.schemas()) {
+      expected = expected(schema);
+      if (given.size() == expected.size() && given.containsAll(expected)) {
+        names = expected;
+        namesLine = line;
+        positions = expected.stream().mapToInt(cells::indexOf).toArray();
+        return true;
+      }
     }
-    return named;
+    if (!layout.skipsInternals() && given.contains(expected.get(0))) {
+      throw mismatch(line, given, expected);
+    }
+    return false;
+  }
+
+  /** Puts a row's fields in the stream's order, if a header gives another. */
+  void arrange(Fields fields) throws BadRecord {
+    if (!hasNames()) {
+      return;
+    }
+    int named = 0;
+    boolean inOrder = fields.count() == positions.length;
+    for (int index = 0; index < positions.length; index++) {
+      if (positions[index] >= fields.count()) {
+        throw new BadRecord("the row has " + fields.count() + " fields, fewer than the header");
+      }
+      named += fields.length(positions[index]);
+      inOrder &= positions[index] == index;
+    }
+    if (!inOrder) {
+      if (IntStream.range(0, fields.count()).map(fields::length).sum() > named) {
+        throw new BadRecord("the row has a value in a column that the header does not name");
+      }
+      fields.select(positions);
+    }
   }
 
   /** Takes a record that cannot be even a damaged row: a few cells that start with no number. */
@@ -69,19 +96,23 @@ final class Heading {
     return title;
   }
 
-  /** Refuses names that differ from those of the schema by which a row was read. */
+  /** Refuses a header of another version of the stream than that by which a row was read. */
   void check(Schema schema) throws BadFile {
-    List<String> expected = expected(schema);
-    if (hasNames() && !names.equals(expected)) {
-      int at = Arrays.mismatch(names.toArray(), expected.toArray());
-      throw new BadFile(
-          namesLine,
-          "the header has %s as column %d, where the stream has %s. Put the columns back as they were exported"
-              .formatted(
-                  at < names.size() ? BadRecord.show(names.get(at)) : "nothing",
-                  at + 1,
-                  at < expected.size() ? BadRecord.show(expected.get(at)) : "nothing"));
+    if (hasNames() && !names.equals(expected(schema))) {
+      throw mismatch(namesLine, names, expected(schema));
     }
+  }
+
+  private static BadFile mismatch(long line, List<String> given, List<String> expected) {
+    Optional<String> missing = expected.stream().filter(name -> !given.contains(name)).findFirst();
+    Optional<String> extra = given.stream().filter(name -> !expected.contains(name)).findFirst();
+    String difference =
+        missing
+            .map(name -> "lacks the column " + name)
+            .or(() -> extra.map(name -> "has the unknown column " + BadRecord.show(name)))
+            .orElse("repeats or moves a column");
+    return new BadFile(
+        line, "the header " + difference + ". It must name the stream's columns, each once");
   }
 
   private List<String> expected(Schema schema) {

@@ -1,9 +1,12 @@
 package io.voltlake.sink.files;
 
+import java.util.Locale;
+
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.text.Dialect;
+import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -11,18 +14,21 @@ import java.util.Optional;
 /** How one stream's files are to be read: its settings, and the columns that its rows can have. */
 record Layout(
     List<Schema> schemas,
+    boolean exactColumns,
     boolean skipsInternals,
     ImportSettings.FileType type,
     Optional<Dialect> delimiters,
-    java.nio.charset.Charset encoding,
+    Charset encoding,
     ImportSettings.LineBreaks lineBreaks,
     boolean trustsLongNumbers) {
   private static final String SEPARATORS = ",;\t|";
   private static final int INTERNALS = Schema.METADATA.size();
 
-  static Layout of(List<Schema> schemas, boolean skipsInternals, Settings settings) {
+  /** {@code exactColumns} says that the exporter itself wrote the schema. */
+  static Layout of(List<Schema> schemas, boolean exactColumns, boolean skipsInternals, Settings settings) {
     return new Layout(
         schemas,
+        exactColumns,
         skipsInternals,
         settings.get(ImportSettings.TYPE),
         settings.find(ImportSettings.DELIMITERS),
@@ -56,7 +62,8 @@ record Layout(
         char mark = line.charAt(at);
         if (SEPARATORS.indexOf(mark) >= 0
             && line.chars().filter(other -> other == mark).limit(INTERNALS).count() == INTERNALS
-            && line.substring(0, at).matches("(?i)[\" ]*(-?\\d[\\d.,e+]*|volt.*)[\" ]*")) {
+            && (line.toLowerCase(Locale.ROOT).contains("volt_") || line.matches("[\" ]*-?\\d.*"))
+            && line.substring(0, at).matches("(?i)[\" ]*(-?\\d[\\d.,e+]*|[a-z_][\\w ]*)[\" ]*")) {
           boolean bare = mark == '\t' && kind == FileKind.TSV && !line.startsWith("\"");
           return bare ? Dialect.BARE_TSV : Dialect.quoted(mark);
         }

@@ -89,7 +89,7 @@ final class StreamLoad {
         reader =
             new Reader(
                 new RowDecoder(stream, versions, skips, settings),
-                Layout.of(versions.schemas(), skips, settings));
+                Layout.of(versions.schemas(), schema.isPresent(), skips, settings));
       } catch (SettingsException e) {
         throw new BadFile(1, String.valueOf(e.getMessage()));
       }

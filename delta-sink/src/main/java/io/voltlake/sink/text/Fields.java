@@ -32,6 +32,21 @@ public final class Fields {
     }
   }
 
+  /** Keeps these fields, in this order. */
+  public void select(int[] wanted) {
+    byte[] selected = new byte[bytes.length];
+    int[] selectedEnds = new int[ends.length];
+    int written = 0;
+    for (int index = 0; index < wanted.length; index++) {
+      System.arraycopy(bytes, start(wanted[index]), selected, written, length(wanted[index]));
+      written += length(wanted[index]);
+      selectedEnds[index] = written;
+    }
+    bytes = selected;
+    ends = selectedEnds;
+    count = wanted.length;
+  }
+
   /** Whether it holds nothing but spaces. */
   public boolean isBlank() {
     for (int at = 0; at < start(count); at++) {

@@ -1,5 +1,8 @@
 package io.voltlake.sink.files;
 
+import java.util.ArrayList;
+import java.util.Collections;
+
 import static io.voltlake.sink.files.Export.fields;
 import static io.voltlake.sink.files.Export.quoted;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -72,6 +75,7 @@ class FileParserTest {
             "title",
             "csv",
             "sep=;\nOrders, December;;;;;;;;;\n\n" + HEADER.replace(',', ';') + resaved(";", "\n")),
+        text("columns moved", "csv", reversed(List.of(HEADER.strip().split(","))) + reversed(ROWS.get(0)) + reversed(ROWS.get(1))),
         text("empty rows", "csv", "\n" + resaved(",", "\n \n,,,,,,,,,\n")),
         text("empty column", "csv", resaved(",", ",\n")),
         text("no last line end", "csv", EXPORTED.stripTrailing()),
@@ -118,10 +122,9 @@ class FileParserTest {
             "line 1: column seen",
             "csv",
             minimal.replace("2024-02-29 12:30:45.123", "29/02/2024 12:30")),
-        text(
-            "line 1: the header has 'note' as column 8",
-            "csv",
-            HEADER.replace("PRICE,NOTE", "NOTE,PRICE") + EXPORTED),
+        text("line 1: the header lacks the column price", "csv", HEADER.replace("PRICE", "COST") + EXPORTED),
+        text("line 2: the row has a value in a column that", "csv", HEADER + resaved(",", ",x\n")),
+        text("line 1: spaces follow the separators", "csv", String.join(", ", fields(1, "1", "1", "a")) + ",NULL\n"),
         text("line 1: the file's line ends were changed", "csv", EXPORTED.replace("\n", "\r\n")),
         text("line 1: the quotes around", "tsv", resaved("\t", "\n")),
         text("line 4: the row has 2 fields", "csv", EXPORTED + "Total,2\n"),
@@ -203,7 +206,7 @@ class FileParserTest {
     RowDecoder decoder = new RowDecoder(stream, versions, false, settings);
     Listing listing = new Listing(new Folder(new DiskStore(export.source), ""), 0, 0, 0);
     SourceFile file = new SourceFile(listing, name, stream, content.length, 0, 0, false);
-    Layout layout = Layout.of(versions.schemas(), false, settings);
+    Layout layout = Layout.of(versions.schemas(), false, false, settings);
     cutAtLine = new FileParser(file, layout, decoder).read(new byte[0], () -> {}).cutAtLine();
     return decoder.drain().stream()
         .flatMap(block -> IntStream.range(0, block.rows()).mapToObj(row -> show(block, row)))
@@ -234,6 +237,12 @@ class FileParserTest {
                 String.join(separator, row).replace(NOTE, quoted(List.of(NOTE)).stripTrailing())
                     + lineEnd)
         .collect(Collectors.joining());
+  }
+
+  private static String reversed(List<String> row) {
+    List<String> cells = new ArrayList<>(row);
+    Collections.reverse(cells);
+    return quoted(cells).replace("\",\"", "\";\"");
   }
 
   private static String bare(List<List<String>> rows) {
