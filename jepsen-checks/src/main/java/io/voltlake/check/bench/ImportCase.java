@@ -1,0 +1,94 @@
+package io.voltlake.check.bench;
+
+import java.util.BitSet;
+import io.voltlake.check.cluster.Child;
+import java.util.stream.Collectors;
+import java.time.format.DateTimeFormatter;
+import io.voltlake.check.table.DeltaTable;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.voltlake.check.cluster.Installation;
+import java.time.Instant;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.time.ZoneOffset;
+
+/**
+ * Imports many small files from one folder, which is the hardest layout, and then scans it again
+ * with a hundredth more. Times run from launch to exit.
+ */
+record ImportCase(String name, int files, String heap, List<Target> targets) implements BenchCase {
+  private static final int ROWS_PER_FILE = 10;
+  private static final int PARTITIONS = 4;
+  private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+  private static final DateTimeFormatter PERIOD =
+      DateTimeFormatter.ofPattern("yyyyMMddHHmmss").withZone(ZoneOffset.UTC);
+  private static final String DDL =
+      "CREATE STREAM ORDERS (ID BIGINT, ITEMS INTEGER, RATIO FLOAT, PRICE DECIMAL,"
+          + " NOTE VARCHAR(64), PLACED TIMESTAMP);";
+
+  static List<BenchCase> all() {
+    return List.of(
+        new ImportCase("import-50k", 50_000, "256m", List.of(Target.atMost("import.time_s", 60))),
+        new ImportCase("import-500k", 500_000, "512m", List.of()));
+  }
+
+  @Override
+  public Figures run(Trial trial) throws IOException, InterruptedException {
+    long first = trial.count(files);
+    long all = first + Math.max(1, first / 100);
+    Files.writeString(trial.directory().resolve("ddl.sql"), DDL);
+    Path source = Files.createDirectory(trial.directory().resolve("export"));
+    Figures figures = new Figures().put("files", (double) first);
+    write(source, 0, first);
+    measure("import", trial.directory(), figures);
+    write(source, first, all);
+    measure("rescan", trial.directory(), figures);
+    verify(trial.directory().resolve("lake/orders"), Math.toIntExact(all * ROWS_PER_FILE));
+    return figures;
+  }
+
+  private void measure(String step, Path directory, Figures figures) throws InterruptedException {
+    ProcessBuilder command =
+        Installation.command(
+                "voltlake",
+                List.of("import", "export", "--set", "lake.uri=lake", "--set", "schema.ddl=ddl.sql"))
+            .directory(directory.toFile());
+    command.environment().put("JAVA_OPTS", "-Xmx" + heap);
+    long started = System.nanoTime();
+    try (Child child = Child.start(step, directory.resolve(step + ".log"), command)) {
+      figures.put(step, Usage.untilExit(child));
+      figures.put(step + ".time_s", (System.nanoTime() - started) / 1e9);
+    }
+  }
+
+  private static void write(Path source, long fromFile, long toFile) throws IOException {
+    for (long file = fromFile; file < toFile; file++) {
+      Instant period = START.plusSeconds(file);
+      StringBuilder rows = new StringBuilder();
+      for (long id = file * ROWS_PER_FILE; id < (file + 1) * ROWS_PER_FILE; id++) {
+        long sequence = id / PARTITIONS + 1;
+        long partition = id % PARTITIONS;
+        long micros = (period.toEpochMilli() + id % ROWS_PER_FILE) * 1000;
+        Stream<Object> fields =
+            Stream.of(
+                sequence << 14 | partition, micros, sequence, partition, 0, 1,
+                id, id % 50, id / 8.0, id % 1000 + ".990000000000", "order " + id, "2026-01-01 12:30:45.123");
+        rows.append(fields.map(String::valueOf).collect(Collectors.joining("\",\"", "\"", "\"\n")));
+      }
+      Files.writeString(source.resolve("bench-1-ORDERS-" + PERIOD.format(period) + ".csv"), rows);
+    }
+  }
+
+  private static void verify(Path location, int rows) {
+    DeltaTable table = DeltaTable.open(location);
+    BitSet ids = new BitSet(rows);
+    table.scan(List.of("id"), row -> ids.set(Math.toIntExact(row.getLong(0))));
+    if (table.count() != rows || ids.nextClearBit(0) != rows) {
+      throw new IllegalStateException(
+          "%s has %d rows with %d different ids, and should have %d of each"
+              .formatted(location, table.count(), ids.cardinality(), rows));
+    }
+  }
+}
