@@ -65,12 +65,17 @@ final class Backlog {
 
   private void sealListed() throws InterruptedException {
     Duration quiet = settings.get(ImportSettings.FOLDER_QUIET);
-    boolean sealing = !settings.get(ImportSettings.FOLDER_RECHECK).isZero();
+    Duration recheck = settings.get(ImportSettings.FOLDER_RECHECK);
     for (Listing listing : listed) {
+      Seal seal = recheck.isZero() ? Seal.NONE : listing.seal(quiet);
+      if (!seal.equals(Seal.NONE)
+          && loads.isSealed(listing.id(), seal.stamp(), seal.listedMillis(), recheck)) {
+        continue; // Renewing it would cost a commit.
+      }
       for (String stream : listing.streams()) {
         StreamLoad load = loads.of(stream);
         if (load != null) {
-          load.finished().seal(listing.id(), sealing ? listing.seal(quiet) : Seal.NONE);
+          load.finished().seal(listing.id(), seal);
         }
       }
     }

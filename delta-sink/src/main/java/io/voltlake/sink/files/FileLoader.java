@@ -5,6 +5,7 @@ import io.voltlake.sink.text.SchemaHistory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -19,12 +20,14 @@ final class FileLoader {
   private static final long HELD_BYTES = 4 << 20;
 
   private static final int MAX_REMEMBERED = 10_000;
+  private static final long REMEMBER_NANOS = Duration.ofMinutes(10).toNanos();
 
   private final SchemaHistory ddl;
   private final Loads loads;
   private final Summary summary;
   private final BooleanSupplier stopping;
   private final Map<String, String> refused = new HashMap<>();
+  private long forgottenAt = System.nanoTime();
   private long baseBytes;
   private boolean overflowed;
 
@@ -33,6 +36,14 @@ final class FileLoader {
     this.loads = loads;
     this.summary = summary;
     this.stopping = stopping;
+  }
+
+  /** Now and then tries refused files again, as a schema file may have come for them. */
+  void startScan() {
+    if (System.nanoTime() - forgottenAt > REMEMBER_NANOS) {
+      forgottenAt = System.nanoTime();
+      refused.clear();
+    }
   }
 
   /** Loads the file at an index, or reports why not. */
@@ -48,7 +59,8 @@ final class FileLoader {
     } catch (NoSuchFileException e) {
       summary.note(file.uri() + " was renamed or removed while it was being read.");
     } catch (BadFile | IOException e) {
-      problem = file.uri() + ": " + e.getMessage();
+      boolean stopped = e instanceof InterruptedIOException && stopping.getAsBoolean();
+      problem = stopped ? null : file.uri() + ": " + e.getMessage();
     }
     if (problem != null) {
       summary.problem(problem);
@@ -139,7 +151,7 @@ final class FileLoader {
     }
   }
 
-  /** So that a watch opens a bad file again only when it has changed. */
+  /** So that a watch does not open a bad file on every scan. */
   private void remember(SourceFile file, String problem) {
     if (refused.size() >= MAX_REMEMBERED) {
       refused.clear();

@@ -155,7 +155,9 @@ final class FileParser {
       lastSchema = schema;
     }
     boolean resaved = !records.quotedAsExported();
-    if (resaved && !layout.skipsInternals() && fields.text(Schema.EXPORT_TIMESTAMP).startsWith(" ")) {
+    if (resaved
+        && !layout.skipsInternals()
+        && fields.text(Schema.EXPORT_TIMESTAMP).startsWith(" ")) {
       throw new BadRecord(
           "spaces follow the separators, so it is unclear which belong to text. Use the exporter's"
               + " original file");

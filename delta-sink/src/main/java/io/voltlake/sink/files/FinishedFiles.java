@@ -77,13 +77,13 @@ final class FinishedFiles {
     }
   }
 
-  /** Hears which finished files a folder still has, and forgets the others once they are many. */
+  /** Hears which files a folder has now, and forgets the others once they are many. */
   void sawOnly(long folder, long[] files, long nowMillis) {
     long recorded = entriesOf(folder).mapToLong(entry -> entry.files().length).sum();
     long seen = entriesOf(folder).mapToLong(Segment.Entry::seenMillis).max().orElse(nowMillis);
     if (recorded > 2L * files.length + 100) {
-      Arrays.sort(files);
-      listed.put(folder, new Segment.Entry(files, true, Seal.NONE, nowMillis));
+      long[] kept = Arrays.stream(files).filter(file -> contains(folder, file)).sorted().toArray();
+      listed.put(folder, new Segment.Entry(kept, true, Seal.NONE, nowMillis));
     } else if (seen < nowMillis - DAY_MILLIS) {
       added.computeIfAbsent(folder, any -> LongStream.builder());
     }
@@ -114,6 +114,11 @@ final class FinishedFiles {
     }
     append(id, segment);
     return id;
+  }
+
+  /** Deletes what the last {@link #save} wrote, for a commit that was refused outright. */
+  void discard(long id) throws IOException {
+    table.delete(DIRECTORY + "/" + id);
   }
 
   /** After a commit, deletes what it replaced, and once what killed imports left a day ago. */

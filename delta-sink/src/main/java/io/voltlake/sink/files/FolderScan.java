@@ -134,6 +134,7 @@ final class FolderScan {
   private boolean isWaiting(ExportName name, ObjectStore.Entry entry) throws InterruptedException {
     if (entry.size() == 0) {
       summary.emptyFile();
+      listing.keepOpen();
       return false;
     }
     StreamLoad load = context.loads().of(name.stream());
@@ -142,10 +143,10 @@ final class FolderScan {
       return false;
     }
     long fingerprint = Fingerprint.of(entry);
+    present.computeIfAbsent(name.stream(), stream -> LongStream.builder()).add(fingerprint);
     if (!load.finished().contains(listing.id(), fingerprint)) {
       return true;
     }
-    present.computeIfAbsent(name.stream(), stream -> LongStream.builder()).add(fingerprint);
     if (!context.options().reload()) {
       summary.finishedFile();
     }

@@ -1,13 +1,12 @@
 package io.voltlake.sink.files;
 
-import java.util.Optional;
-
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.text.BadRecord;
 import io.voltlake.sink.text.Fields;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

@@ -40,6 +40,8 @@ public final class Importer implements Closeable {
     ImportOptions current = options;
     do {
       summary.startScan();
+      loads.startScan();
+      loader.startScan();
       SchemaFiles schemas = new SchemaFiles(names);
       Backlog backlog = new Backlog(settings, loads, loader, schemas, progress, this::isStopping);
       new Walk(

@@ -1,7 +1,5 @@
 package io.voltlake.sink.files;
 
-import java.util.Locale;
-
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Settings;
@@ -9,6 +7,7 @@ import io.voltlake.sink.text.Dialect;
 import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** How one stream's files are to be read: its settings, and the columns that its rows can have. */
@@ -25,7 +24,8 @@ record Layout(
   private static final int INTERNALS = Schema.METADATA.size();
 
   /** {@code exactColumns} says that the exporter itself wrote the schema. */
-  static Layout of(List<Schema> schemas, boolean exactColumns, boolean skipsInternals, Settings settings) {
+  static Layout of(
+      List<Schema> schemas, boolean exactColumns, boolean skipsInternals, Settings settings) {
     return new Layout(
         schemas,
         exactColumns,

@@ -6,25 +6,27 @@ import io.voltlake.sink.text.TextSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The streams of an import. One whose table fails sits out the rest of the scan; others go on. */
+/** The streams of an import. One whose table fails sits out for a while, and the others go on. */
 final class Loads {
   /** Leaves room for one more file within the sink's 16 MB for a commit. */
   private static final long COMMIT_BYTES = 10 << 20;
+
+  private static final long HALT_NANOS = Duration.ofSeconds(30).toNanos();
+
+  private record Halt(String problem, long sinceNanos) {}
 
   private final Settings settings;
   private final Destination destination;
   private final Summary summary;
   private final long maxDelayNanos;
   private final Map<String, StreamLoad> loads = new TreeMap<>();
-  private final Set<String> halted = new HashSet<>();
+  private final Map<String, Halt> halted = new TreeMap<>();
   private long gatheredBytes;
   private long gatheringSince;
 
@@ -37,7 +39,7 @@ final class Loads {
 
   /** Null while the stream is halted. */
   @Nullable StreamLoad of(String stream) throws InterruptedException {
-    if (!loads.containsKey(stream) && !halted.contains(stream)) {
+    if (!loads.containsKey(stream) && !halted.containsKey(stream)) {
       try {
         loads.put(stream, new StreamLoad(stream, settings, destination, summary));
       } catch (IOException | SettingsException e) {
@@ -67,11 +69,16 @@ final class Loads {
     }
   }
 
-  /** Commits what is left, and gives halted streams another chance in the next scan. */
+  /** Gives streams that have been halted long enough another chance. */
+  void startScan() {
+    halted.values().removeIf(halt -> System.nanoTime() - halt.sinceNanos() > HALT_NANOS);
+    halted.values().forEach(halt -> summary.problem(halt.problem()));
+  }
+
+  /** Commits what is left, and waits for it. */
   void endScan(boolean caughtUp) throws InterruptedException {
     submitAll(caughtUp);
     forEach(StreamLoad::settle);
-    halted.clear();
   }
 
   private void submitAll(boolean caughtUp) throws InterruptedException {
@@ -96,7 +103,8 @@ final class Loads {
 
   private void halt(String stream, Exception cause) {
     loads.remove(stream);
-    halted.add(stream);
-    summary.problem("stream " + stream + " is not loaded: " + cause.getMessage());
+    String problem = "stream " + stream + " is not loaded: " + cause.getMessage();
+    halted.put(stream, new Halt(problem, System.nanoTime()));
+    summary.problem(problem);
   }
 }

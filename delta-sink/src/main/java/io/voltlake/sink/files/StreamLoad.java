@@ -143,7 +143,12 @@ final class StreamLoad {
         summary.committed(stream, waiting.files(), await(receipt));
         flight = null;
       } catch (Refusal refusal) {
-        if (refusal.reason() == Refusal.Reason.INCOMPATIBLE || attempt == ATTEMPTS) {
+        boolean hopeless = refusal.reason() == Refusal.Reason.INCOMPATIBLE;
+        Long record = waiting.batch().progress().get(FinishedFiles.PROGRESS);
+        if (hopeless && attempt == 1 && record != null) {
+          finished.discard(record);
+        }
+        if (hopeless || attempt == ATTEMPTS) {
           throw refusal;
         }
         LOG.warn("{} Trying again.", refusal.getMessage());

@@ -187,6 +187,8 @@ public final class RowDecoder {
           };
       if (!possible) {
         throw new BadRecord("is not a value that VoltDB writes there");
+      } else if (position == Schema.EXPORT_TIMESTAMP && value / 1_000_000_000_000L == 1) {
+        throw new BadRecord("looks like milliseconds, where VoltDB 10 writes microseconds");
       }
       return value;
     } catch (BadRecord e) {

@@ -1,8 +1,5 @@
 package io.voltlake.sink.files;
 
-import java.util.ArrayList;
-import java.util.Collections;
-
 import static io.voltlake.sink.files.Export.fields;
 import static io.voltlake.sink.files.Export.quoted;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -25,7 +22,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -75,7 +74,12 @@ class FileParserTest {
             "title",
             "csv",
             "sep=;\nOrders, December;;;;;;;;;\n\n" + HEADER.replace(',', ';') + resaved(";", "\n")),
-        text("columns moved", "csv", reversed(List.of(HEADER.strip().split(","))) + reversed(ROWS.get(0)) + reversed(ROWS.get(1))),
+        text(
+            "columns moved",
+            "csv",
+            reversed(List.of(HEADER.strip().split(",")))
+                + reversed(ROWS.get(0))
+                + reversed(ROWS.get(1))),
         text("empty rows", "csv", "\n" + resaved(",", "\n \n,,,,,,,,,\n")),
         text("empty column", "csv", resaved(",", ",\n")),
         text("no last line end", "csv", EXPORTED.stripTrailing()),
@@ -122,9 +126,15 @@ class FileParserTest {
             "line 1: column seen",
             "csv",
             minimal.replace("2024-02-29 12:30:45.123", "29/02/2024 12:30")),
-        text("line 1: the header lacks the column price", "csv", HEADER.replace("PRICE", "COST") + EXPORTED),
+        text(
+            "line 1: the header lacks the column price",
+            "csv",
+            HEADER.replace("PRICE", "COST") + EXPORTED),
         text("line 2: the row has a value in a column that", "csv", HEADER + resaved(",", ",x\n")),
-        text("line 1: spaces follow the separators", "csv", String.join(", ", fields(1, "1", "1", "a")) + ",NULL\n"),
+        text(
+            "line 1: spaces follow the separators",
+            "csv",
+            String.join(", ", fields(1, "1", "1", "a")) + ",NULL\n"),
         text("line 1: the file's line ends were changed", "csv", EXPORTED.replace("\n", "\r\n")),
         text("line 1: the quotes around", "tsv", resaved("\t", "\n")),
         text("line 4: the row has 2 fields", "csv", EXPORTED + "Total,2\n"),

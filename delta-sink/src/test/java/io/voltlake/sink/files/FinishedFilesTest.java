@@ -62,13 +62,14 @@ class FinishedFilesTest {
     LongStream.range(0, 500).forEach(file -> record.add(1, file));
     record.add(2, 1);
     record.save(NOW, true);
-    record.sawOnly(1, new long[] {7}, MONTHS_LATER);
+    record.sawOnly(1, new long[] {7, 1000}, MONTHS_LATER);
     LongStream.range(0, 500).forEach(file -> record.add(3, file));
 
     FinishedFiles reopened = open(record.save(MONTHS_LATER, true));
 
     assertThat(reopened.contains(1, 7)).isTrue();
     assertThat(reopened.contains(1, 8)).isFalse();
+    assertThat(reopened.contains(1, 1000)).isFalse();
     assertThat(reopened.contains(2, 1)).isFalse();
   }
 

@@ -216,6 +216,7 @@ class ImporterTest {
 
     assertThat(export.load().path("problems").toString()).contains("stream notes", "another");
     assertThat(export.rows("orders")).hasSize(1);
+    assertThat(export.lake.resolve("notes/_voltlake/import").toFile().list()).hasSize(1);
 
     export.settings.remove("source");
     export.load();

@@ -87,6 +87,12 @@ class MessageDecoderTest {
   }
 
   @Test
+  void refusesAnExportTimeInMilliseconds() {
+    assertThatThrownBy(() -> decoder().decode(message(CHANGE / 1000, "1", "a"), -1))
+        .hasMessageContaining("milliseconds");
+  }
+
+  @Test
   void tellsSkipinternalsFromGarbage() {
     assertThatThrownBy(() -> decoder().decode("\"1\",\"a\"".getBytes(UTF_8), -1))
         .hasMessageContaining("skipinternals")

@@ -1,39 +1,38 @@
 package io.voltlake.deploy.files;
 
+import static io.voltlake.deploy.files.Imports.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.Ports;
+import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.HeldRequest;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.minio.Request;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.S3Access;
+import io.voltlake.sink.text.Ddl;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.math.BigDecimal;
-import io.voltlake.check.cluster.Child;
-import java.util.Comparator;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.check.cluster.ExportTarget;
-import io.voltlake.check.minio.FaultProxy;
-import java.nio.file.Files;
-import io.voltlake.check.minio.HeldRequest;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import io.voltlake.check.minio.MinioServer;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.voltlake.check.cluster.Ports;
-import io.voltlake.check.table.S3Access;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import io.voltlake.check.cluster.VoltCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.voltlake.deploy.files.Imports.eventually;
-
-import io.voltlake.check.minio.Request;
-import io.voltlake.sink.text.Ddl;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The files of a real VoltDB's exporter, which is given other options for each test. */
 class FileExporterIT {
@@ -77,7 +76,8 @@ class FileExporterIT {
 
   @Test
   void readsPeriodFoldersByTheirSchemaFilesAcrossAnAlter() throws IOException {
-    exportTo(files().with("batched", "true").with("with-schema", "true").with("uniquenames", "true"));
+    exportTo(
+        files().with("batched", "true").with("with-schema", "true").with("uniquenames", "true"));
     volt.ddl(KINDS);
     insertKinds();
     volt.ddl("ALTER STREAM KINDS ADD COLUMN ADDED INTEGER");
@@ -117,7 +117,10 @@ class FileExporterIT {
   @Test
   void refusesSkipinternalsUntilDuplicatesAreAccepted() throws IOException {
     exportTo(
-        files().with("skipinternals", "true").with("with-schema", "true").with("delimiters", "|'\\\\\\n"));
+        files()
+            .with("skipinternals", "true")
+            .with("with-schema", "true")
+            .with("delimiters", "|'\\\\\\n"));
     volt.ddl(KINDS);
     insertKinds();
     awaitClosed(out, 2);
@@ -132,7 +135,8 @@ class FileExporterIT {
 
   @Test
   void followsAnImplicitStreamAsItsFilesRoll() throws IOException {
-    String ddl = "CREATE TABLE ACCOUNTS EXPORT TO TARGET lake (ID BIGINT NOT NULL PRIMARY KEY, N INT);";
+    String ddl =
+        "CREATE TABLE ACCOUNTS EXPORT TO TARGET lake (ID BIGINT NOT NULL PRIMARY KEY, N INT);";
     exportTo(files().with("with-schema", "true"));
     volt.ddl(ddl);
 
@@ -147,8 +151,12 @@ class FileExporterIT {
     }
 
     List<String> operations = List.of("", "insert", "delete", "update_old", "update_new");
-    assertThat(rows("accounts").stream().map(row -> operations.get((Byte) row.get("volt_export_operation"))).distinct())
-        .containsExactlyInAnyOrderElementsOf(Ddl.parse(ddl).find("accounts").orElseThrow().triggers());
+    assertThat(
+            rows("accounts").stream()
+                .map(row -> operations.get((Byte) row.get("volt_export_operation")))
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(
+            Ddl.parse(ddl).find("accounts").orElseThrow().triggers());
     assertThat(imports.summary().path("rows").asInt()).isEqualTo(rows("accounts").size());
   }
 
@@ -158,7 +166,12 @@ class FileExporterIT {
     try (MinioServer minio = MinioServer.start(folder.resolve("minio"));
         FaultProxy proxy = FaultProxy.start(minio.endpoint());
         DaemonProcess daemon = new DaemonProcess(folder.resolve("daemon.log"), minio.uri("x"))) {
-      Supplier<DeltaTable> table = () -> DeltaTable.open(minio.uri("x/kinds"), S3Access.from(minio.environment()).overriddenBy(minio.endpoint().toString(), MinioServer.REGION));
+      Supplier<DeltaTable> table =
+          () ->
+              DeltaTable.open(
+                  minio.uri("x/kinds"),
+                  S3Access.from(minio.environment())
+                      .overriddenBy(minio.endpoint().toString(), MinioServer.REGION));
       daemon.set(proxy.settings()).environment(minio.environment()).start().awaitWriter();
       exportTo(ExportTarget.lake(daemon.address()));
       volt.ddl(KINDS);
@@ -166,7 +179,8 @@ class FileExporterIT {
       eventually().until(() -> table.get().count() == 1);
 
       HeldRequest commit = proxy.hold(Request::isCommit);
-      volt.sql("INSERT INTO KINDS (ID, LABEL, SEEN) VALUES (2, 'NULL', '2024-02-29 12:30:45.123456')");
+      volt.sql(
+          "INSERT INTO KINDS (ID, LABEL, SEEN) VALUES (2, 'NULL', '2024-02-29 12:30:45.123456')");
       eventually().until(commit::hasArrived);
       exportTo(files().with("with-schema", "true"));
       volt.sql("INSERT INTO KINDS (ID) VALUES (3)");
@@ -187,7 +201,11 @@ class FileExporterIT {
       assertThat(table.get().rows())
           .filteredOn(row -> row.get("id").equals(2L))
           .singleElement()
-          .satisfies(row -> assertThat(row).containsEntry("label", "NULL").containsEntry("seen", Instant.parse("2024-02-29T12:30:45.123456Z")));
+          .satisfies(
+              row ->
+                  assertThat(row)
+                      .containsEntry("label", "NULL")
+                      .containsEntry("seen", Instant.parse("2024-02-29T12:30:45.123456Z")));
       assertThat(daemon.isWriter()).isTrue();
     }
   }

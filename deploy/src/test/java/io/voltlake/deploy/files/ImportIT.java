@@ -1,28 +1,27 @@
 package io.voltlake.deploy.files;
 
-import org.junit.jupiter.api.BeforeEach;
-import io.voltlake.check.cluster.Child;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.check.minio.FaultProxy;
-import java.nio.file.Files;
-import io.voltlake.check.minio.HeldRequest;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.voltlake.check.minio.MinioServer;
-import java.nio.file.Path;
-import io.voltlake.check.table.S3Access;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static io.voltlake.deploy.files.Imports.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.voltlake.deploy.files.Imports.eventually;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import io.minio.PutObjectArgs;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.HeldRequest;
+import io.voltlake.check.minio.MinioServer;
 import io.voltlake.check.minio.Request;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.S3Access;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Imports that are killed, that race each other, and that read from S3. */
 class ImportIT {
@@ -47,7 +46,8 @@ class ImportIT {
       imports.settings.putAll(proxy.settings());
       imports.settings.putAll(Map.of("lake.uri", minio.uri("x"), "batch.max.delay", "1ms"));
       imports.environment.putAll(minio.environment());
-      HeldRequest commit = proxy.hold(request -> request.isCommit() && request.path().endsWith("02.json"));
+      HeldRequest commit =
+          proxy.hold(request -> request.isCommit() && request.path().endsWith("02.json"));
       try (Child killed = imports.start(out)) {
         killed.await("its second commit of rows", Imports.LIMIT, commit::hasArrived);
         killed.kill();
@@ -60,7 +60,8 @@ class ImportIT {
         rival.awaitSuccess(Imports.LIMIT);
       }
 
-      S3Access access = S3Access.of(minio.endpoint().toString(), MinioServer.ACCESS_KEY, minio.secretKey());
+      S3Access access =
+          S3Access.of(minio.endpoint().toString(), MinioServer.ACCESS_KEY, minio.secretKey());
       assertThat(DeltaTable.open(minio.uri("x/s"), access).longs("id"))
           .isEqualTo(LongStream.rangeClosed(1, 300).boxed().toList());
     }
@@ -114,11 +115,19 @@ class ImportIT {
   }
 
   private static String row(long id) {
-    return "\"%d\",\"%d\",\"%d\",\"0\",\"0\",\"1\",\"%d\"\n".formatted(id << 14, 1798185316000000L + 1000 * id, id, id);
+    return "\"%d\",\"%d\",\"%d\",\"0\",\"0\",\"1\",\"%d\"\n"
+        .formatted(id << 14, 1798185316000000L + 1000 * id, id, id);
   }
 
   private static void put(MinioServer minio, String key, String content) throws Exception {
     byte[] bytes = content.getBytes(UTF_8);
-    minio.client().putObject(PutObjectArgs.builder().bucket(MinioServer.BUCKET).object(key).data(bytes, bytes.length).build());
+    minio
+        .client()
+        .putObject(
+            PutObjectArgs.builder()
+                .bucket(MinioServer.BUCKET)
+                .object(key)
+                .data(bytes, bytes.length)
+                .build());
   }
 }

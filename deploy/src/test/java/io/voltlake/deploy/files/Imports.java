@@ -1,20 +1,20 @@
 package io.voltlake.deploy.files;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.voltlake.check.cluster.Child;
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.Installation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.awaitility.core.ConditionFactory;
 
 /** Runs {@code voltlake import} through the launcher. */

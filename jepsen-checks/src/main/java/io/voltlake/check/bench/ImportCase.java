@@ -1,18 +1,18 @@
 package io.voltlake.check.bench;
 
-import java.util.BitSet;
 import io.voltlake.check.cluster.Child;
-import java.util.stream.Collectors;
-import java.time.format.DateTimeFormatter;
-import io.voltlake.check.table.DeltaTable;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.voltlake.check.cluster.Installation;
-import java.time.Instant;
-import java.util.List;
+import io.voltlake.check.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Imports many small files from one folder, which is the hardest layout, and then scans it again
@@ -53,7 +53,8 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
     ProcessBuilder command =
         Installation.command(
                 "voltlake",
-                List.of("import", "export", "--set", "lake.uri=lake", "--set", "schema.ddl=ddl.sql"))
+                List.of(
+                    "import", "export", "--set", "lake.uri=lake", "--set", "schema.ddl=ddl.sql"))
             .directory(directory.toFile());
     command.environment().put("JAVA_OPTS", "-Xmx" + heap);
     long started = System.nanoTime();
@@ -73,8 +74,18 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
         long micros = (period.toEpochMilli() + id % ROWS_PER_FILE) * 1000;
         Stream<Object> fields =
             Stream.of(
-                sequence << 14 | partition, micros, sequence, partition, 0, 1,
-                id, id % 50, id / 8.0, id % 1000 + ".990000000000", "order " + id, "2026-01-01 12:30:45.123");
+                sequence << 14 | partition,
+                micros,
+                sequence,
+                partition,
+                0,
+                1,
+                id,
+                id % 50,
+                id / 8.0,
+                id % 1000 + ".990000000000",
+                "order " + id,
+                "2026-01-01 12:30:45.123");
         rows.append(fields.map(String::valueOf).collect(Collectors.joining("\",\"", "\"", "\"\n")));
       }
       Files.writeString(source.resolve("bench-1-ORDERS-" + PERIOD.format(period) + ".csv"), rows);
