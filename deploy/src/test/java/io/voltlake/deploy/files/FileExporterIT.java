@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -80,6 +81,7 @@ class FileExporterIT {
         files().with("batched", "true").with("with-schema", "true").with("uniquenames", "true"));
     volt.ddl(KINDS);
     insertKinds();
+    awaitClosed(out, 2);
     volt.ddl("ALTER STREAM KINDS ADD COLUMN ADDED INTEGER");
     volt.sql("INSERT INTO KINDS (ID, ADDED) VALUES (3, 33)");
     awaitClosed(out, 3);
