@@ -1,0 +1,70 @@
+package io.voltlake.check.audit;
+
+import io.voltlake.check.minio.FaultProxy;
+import java.nio.file.Files;
+import java.util.List;
+import io.voltlake.check.minio.MinioServer;
+import java.nio.file.Path;
+import io.voltlake.check.table.S3Access;
+import io.voltlake.check.table.StorageUnavailableException;
+import java.util.stream.Stream;
+import io.voltlake.check.table.TableFixture;
+import io.voltlake.check.table.TableLocation;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.voltlake.check.check.Validity;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static io.voltlake.check.table.TableFixture.inserts;
+
+import io.minio.PutObjectArgs;
+import io.minio.RemoveObjectArgs;
+
+class S3AuditTest {
+  private static final String PREFIX = "a lake/orders/";
+
+  @Test
+  void tellsAMissingObjectFromAStoreThatDoesNotAnswer(@TempDir Path directory) throws Exception {
+    TableFixture table = new TableFixture(directory.resolve("table"));
+    table.append(inserts(1, 70_000));
+    Path last = table.append(inserts(70_001, 70_002));
+    try (MinioServer minio = MinioServer.start(directory.resolve("minio"));
+        FaultProxy proxy = FaultProxy.start(minio.endpoint())) {
+      upload(table.directory(), minio);
+      S3Access access =
+          S3Access.from(minio.environment()).overriddenBy(proxy.endpoint().toString(), null);
+      TableLocation location = TableLocation.of(minio.uri(PREFIX), access);
+
+      AuditReport sound = Audit.of(location);
+      assertThat(sound.validity()).as("%s", sound).isEqualTo(Validity.VALID);
+      assertThat(sound.figure("rows")).isEqualTo(70_002);
+      assertThat(TableLocation.of("s3a://lake/a lake/orders", access).latest().version()).isEqualTo(2);
+      assertThat(TableLocation.of(minio.uri("absent"), access).find()).isEmpty();
+
+      for (String refused : List.of(".parquet", "01.json")) {
+        proxy.inject(
+            request -> request.path().endsWith(refused), io.voltlake.check.minio.Fault.refuse());
+        assertThatThrownBy(() -> Audit.of(location)).isInstanceOf(StorageUnavailableException.class);
+        proxy.heal();
+      }
+
+      String key = PREFIX + last.getFileName();
+      minio.client().removeObject(RemoveObjectArgs.builder().bucket("lake").object(key).build());
+      assertThat(Audit.of(location).faults()).containsExactly(Fault.MISSING_FILE);
+    }
+  }
+
+  private static void upload(Path table, MinioServer minio) throws Exception {
+    try (Stream<Path> files = Files.walk(table)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        byte[] bytes = Files.readAllBytes(file);
+        String key = PREFIX + table.relativize(file);
+        minio
+            .client()
+            .putObject(
+                PutObjectArgs.builder().bucket("lake").object(key).data(bytes, bytes.length).build());
+      }
+    }
+  }
+}
