@@ -1,5 +1,7 @@
 package io.voltlake.check.history;
 
+import java.util.Locale;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
@@ -82,7 +84,7 @@ public final class HistoryReader {
     if (value == null) {
       throw new IllegalArgumentException("it has no :" + key);
     }
-    return Values.name(value);
+    return Values.name(value).strip().toLowerCase(Locale.ROOT);
   }
 
   private static Operation.Type type(String name) {

@@ -42,7 +42,7 @@ class HistoryReaderTest {
       { "type": ":ok", "process": 0, "f": ":write", "value": [1, 2] }
       {"type":"invoke","process":1,"f":"write","value":9223372036854775807}
       {"type":"info","process":1,"f":"write","value":null}
-      {"type":"ok","process":2,"f":"db-read","value":[2,1]}
+      {"type":"OK","process":2,"f":" DB-Read ","value":[2,1]}
       {"type":"ok","process":2,"f":"read-export","value":[1,2,9223372036854775806]}
       """;
 
