@@ -1,37 +1,37 @@
 package io.voltlake.deploy.audit;
 
-import org.junit.jupiter.api.AfterAll;
-import io.voltlake.check.check.Anomaly;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.voltlake.check.audit.Audit;
-import io.voltlake.check.audit.AuditReport;
-import org.junit.jupiter.api.BeforeAll;
-import io.voltlake.check.cluster.Child;
-import java.util.concurrent.CompletableFuture;
-import io.voltlake.check.cluster.DaemonProcess;
-import java.time.Duration;
-import io.voltlake.check.cluster.ExportTarget;
-import java.nio.file.Files;
-import io.voltlake.check.cluster.Installation;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import io.voltlake.check.table.TableLocation;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.voltlake.check.check.Validity;
-import io.voltlake.check.cluster.VoltCluster;
-import io.voltlake.check.audit.VoltSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.voltlake.check.audit.Audit;
+import io.voltlake.check.audit.AuditReport;
 import io.voltlake.check.audit.Fault;
+import io.voltlake.check.audit.VoltSource;
+import io.voltlake.check.check.Anomaly;
+import io.voltlake.check.check.Validity;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.table.TableLocation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Audits against a real VoltDB. Its edition exports two streams, so the tests take turns. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -50,7 +50,9 @@ class LiveAuditIT {
             .set("checkpoint.interval", "10")
             .launch();
     volt =
-        VoltCluster.in(directory.resolve("volt")).export(ExportTarget.lake(daemon.address())).start();
+        VoltCluster.in(directory.resolve("volt"))
+            .export(ExportTarget.lake(daemon.address()))
+            .start();
     volt.ddl(
         """
         CREATE TABLE accounts EXPORT TO TARGET lake ON INSERT, UPDATE, DELETE (

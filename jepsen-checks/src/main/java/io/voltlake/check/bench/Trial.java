@@ -4,14 +4,21 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 
 /**
  * One run of a case.
  *
  * @param directory empty, and the case's own
  * @param scale the share of the full size to run, where 1 is the size that the targets are for
+ * @param settings given to every daemon, after the case's own
+ * @param profiled whether daemons leave a flight recording in the directory
  */
-record Trial(Path directory, double scale) {
+record Trial(Path directory, double scale, Map<String, String> settings, boolean profiled) {
+  Trial(Path directory, double scale) {
+    this(directory, scale, Map.of(), false);
+  }
+
   /** So many rows, files or commits at this scale. */
   long count(long atFullSize) {
     return Math.max(1, Math.round(atFullSize * scale));
@@ -24,6 +31,6 @@ record Trial(Path directory, double scale) {
 
   /** A trial of its own for one side of a comparison. */
   Trial side(String name) throws IOException {
-    return new Trial(Files.createDirectories(directory.resolve(name)), scale);
+    return new Trial(Files.createDirectories(directory.resolve(name)), scale, settings, profiled);
   }
 }

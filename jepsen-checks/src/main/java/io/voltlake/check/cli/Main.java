@@ -2,6 +2,7 @@ package io.voltlake.check.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.voltlake.check.bench.BenchCommand;
 import io.voltlake.check.run.RunCommand;
 import io.voltlake.check.table.StorageUnavailableException;
 import java.io.PrintWriter;
@@ -29,7 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "2:unknown: not enough evidence",
       "3:wrong usage or unreadable input"
     },
-    subcommands = {HistoryCommand.class, AuditCommand.class, RunCommand.class})
+    subcommands = {HistoryCommand.class, AuditCommand.class, RunCommand.class, BenchCommand.class})
 public final class Main {
   /** Every failure ends with this code, since 1 and 2 are verdicts. */
   public static final int UNUSABLE = 3;

@@ -1,30 +1,29 @@
 package io.voltlake.check.audit;
 
-import io.voltlake.check.check.Anomaly;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.voltlake.check.table.TableFixture;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import io.voltlake.check.check.Validity;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.voltlake.check.table.TableFixture.inserts;
 import static io.voltlake.check.table.TableFixture.txn;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.voltlake.check.check.Anomaly;
+import io.voltlake.check.check.Validity;
+import io.voltlake.check.table.TableFixture;
 import io.voltlake.check.table.TableFixture.Row;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plants each fault in a table that no part of the sink has touched. */
 class AuditTest {
@@ -138,7 +137,9 @@ class AuditTest {
     List<Row> changed = new ArrayList<>(inserts(6, 9));
     changed.add(new Row(0, 10, 10, 1, 10, "forged"));
     table.commitAs(
-        "Apache-Spark/4.0", table.remove(second, true), table.add(table.write(changed), changed, true));
+        "Apache-Spark/4.0",
+        table.remove(second, true),
+        table.add(table.write(changed), changed, true));
 
     assertThat(auditFinding(Fault.FOREIGN_COMMIT).toText()).contains("version 3", "Apache-Spark");
   }
@@ -175,7 +176,8 @@ class AuditTest {
   @Test
   void findsEachRewindFromTheRowsAlone() throws Exception {
     table.append(List.of(Row.insert(8, 100, 21), Row.insert(9, 101, 22)));
-    table.append(LongStream.rangeClosed(4, 12).mapToObj(n -> Row.insert(n, 200 + n, 30 + n)).toList());
+    table.append(
+        LongStream.rangeClosed(4, 12).mapToObj(n -> Row.insert(n, 200 + n, 30 + n)).toList());
 
     assertThat(auditFinding(Fault.REWIND).examples(Fault.REWIND))
         .satisfiesExactly(

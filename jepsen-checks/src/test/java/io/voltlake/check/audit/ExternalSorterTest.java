@@ -1,15 +1,15 @@
 package io.voltlake.check.audit;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.Random;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class ExternalSorterTest {
@@ -21,7 +21,8 @@ class ExternalSorterTest {
       throws IOException {
     Random random = new Random(seed);
     List<Identity> items =
-        Stream.generate(() -> new Identity(random.nextInt(3), random.nextInt(99), random.nextLong()))
+        Stream.generate(
+                () -> new Identity(random.nextInt(3), random.nextInt(99), random.nextLong()))
             .limit(count)
             .toList();
 

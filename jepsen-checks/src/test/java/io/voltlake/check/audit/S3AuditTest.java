@@ -1,25 +1,24 @@
 package io.voltlake.check.audit;
 
-import io.voltlake.check.minio.FaultProxy;
-import java.nio.file.Files;
-import java.util.List;
-import io.voltlake.check.minio.MinioServer;
-import java.nio.file.Path;
-import io.voltlake.check.table.S3Access;
-import io.voltlake.check.table.StorageUnavailableException;
-import java.util.stream.Stream;
-import io.voltlake.check.table.TableFixture;
-import io.voltlake.check.table.TableLocation;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.voltlake.check.check.Validity;
+import static io.voltlake.check.table.TableFixture.inserts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.voltlake.check.table.TableFixture.inserts;
-
 import io.minio.PutObjectArgs;
 import io.minio.RemoveObjectArgs;
+import io.voltlake.check.check.Validity;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.table.S3Access;
+import io.voltlake.check.table.StorageUnavailableException;
+import io.voltlake.check.table.TableFixture;
+import io.voltlake.check.table.TableLocation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class S3AuditTest {
   private static final String PREFIX = "a lake/orders/";
@@ -39,13 +38,15 @@ class S3AuditTest {
       AuditReport sound = Audit.of(location);
       assertThat(sound.validity()).as("%s", sound).isEqualTo(Validity.VALID);
       assertThat(sound.figure("rows")).isEqualTo(70_002);
-      assertThat(TableLocation.of("s3a://lake/a lake/orders", access).latest().version()).isEqualTo(2);
+      assertThat(TableLocation.of("s3a://lake/a lake/orders", access).latest().version())
+          .isEqualTo(2);
       assertThat(TableLocation.of(minio.uri("absent"), access).find()).isEmpty();
 
       for (String refused : List.of(".parquet", "01.json")) {
         proxy.inject(
             request -> request.path().endsWith(refused), io.voltlake.check.minio.Fault.refuse());
-        assertThatThrownBy(() -> Audit.of(location)).isInstanceOf(StorageUnavailableException.class);
+        assertThatThrownBy(() -> Audit.of(location))
+            .isInstanceOf(StorageUnavailableException.class);
         proxy.heal();
       }
 
@@ -63,7 +64,11 @@ class S3AuditTest {
         minio
             .client()
             .putObject(
-                PutObjectArgs.builder().bucket("lake").object(key).data(bytes, bytes.length).build());
+                PutObjectArgs.builder()
+                    .bucket("lake")
+                    .object(key)
+                    .data(bytes, bytes.length)
+                    .build());
       }
     }
   }

@@ -1,0 +1,101 @@
+package io.voltlake.check.bench;
+
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.ClusterException;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.table.S3Access;
+import io.voltlake.check.table.TableLocation;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A daemon as it runs in production, with its lake on disk or on a MinIO of its own. */
+final class BenchLake implements AutoCloseable {
+  private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
+
+  private final Trial trial;
+  private final String uri;
+  private final S3Access s3;
+  private final DaemonProcess daemon;
+
+  private BenchLake(Trial trial, String uri, S3Access s3) {
+    this.trial = trial;
+    this.uri = uri;
+    this.s3 = s3;
+    String options =
+        trial.profiled()
+            ? "-XX:StartFlightRecording=settings=profile,filename="
+                + trial.directory().resolve("daemon.jfr")
+            : "";
+    daemon =
+        new DaemonProcess(trial.directory().resolve("daemon.log"), uri)
+            .environment(Map.of("JAVA_OPTS", options));
+  }
+
+  static BenchLake onDisk(Trial trial) {
+    return new BenchLake(
+        trial, trial.directory().resolve("lake").toString(), S3Access.from(Map.of()));
+  }
+
+  static BenchLake on(MinioServer minio, Trial trial) {
+    S3Access s3 =
+        S3Access.of(minio.endpoint().toString(), MinioServer.ACCESS_KEY, minio.secretKey());
+    BenchLake lake = new BenchLake(trial, minio.uri("bench"), s3);
+    lake.daemon.set(minio.settings()).environment(minio.environment());
+    return lake;
+  }
+
+  BenchLake set(Map<String, String> settings) {
+    daemon.set(settings);
+    return this;
+  }
+
+  /** Starts the daemon without waiting for it. */
+  BenchLake launch() {
+    daemon.set(trial.settings()).launch();
+    return this;
+  }
+
+  BenchLake start() {
+    launch().daemon.awaitWriter();
+    return this;
+  }
+
+  DaemonProcess daemon() {
+    return daemon;
+  }
+
+  TableLocation table(String stream) {
+    return TableLocation.of(uri + "/" + stream, s3);
+  }
+
+  Usage usage() {
+    return Usage.of(daemon.process());
+  }
+
+  /** What is left on the daemon's heap after a full collection. */
+  double liveHeapMegabytes() {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    List<String> command = List.of(jcmd, "" + daemon.process().pid(), "GC.class_histogram");
+    try (Child histogram = Child.start("jcmd", trial.directory().resolve("heap.log"), command)) {
+      histogram.awaitSuccess(Duration.ofMinutes(2));
+      Matcher total = HEAP_TOTAL.matcher(histogram.output());
+      if (!total.find()) {
+        throw new ClusterException("jcmd gave no heap size; see " + histogram.log());
+      }
+      return Long.parseLong(total.group(1)) / 1048576.0;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (trial.profiled() && daemon.isAlive()) {
+      daemon.process().terminate(); // The recording is written on the way out.
+    }
+    daemon.close();
+  }
+}

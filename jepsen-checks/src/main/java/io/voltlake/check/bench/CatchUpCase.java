@@ -1,0 +1,79 @@
+package io.voltlake.check.bench;
+
+import io.voltlake.check.cluster.Waiting;
+import io.voltlake.check.minio.Fault;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.minio.Request;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** How fast the export catches up after an outage of a slow store, while the load goes on. */
+final class CatchUpCase implements BenchCase {
+  private static final double TRANSACTIONS_PER_SECOND = 10_000;
+  private static final Duration FLUSH = Duration.ofSeconds(1);
+  private static final Duration LATENCY = Duration.ofMillis(100);
+  private static final Duration WARM_UP = Duration.ofSeconds(15);
+  private static final Duration OUTAGE = Duration.ofSeconds(60);
+
+  @Override
+  public String name() {
+    return "catch-up";
+  }
+
+  @Override
+  public List<Target> targets() {
+    return List.of(Target.atLeast("ratio", 3));
+  }
+
+  @Override
+  public Figures run(Trial trial) throws IOException {
+    try (MinioServer minio = MinioServer.start(trial.directory().resolve("minio"));
+        FaultProxy proxy = FaultProxy.start(minio.endpoint());
+        BenchLake lake = BenchLake.on(minio, trial).set(proxy.settings()).start();
+        BenchVolt volt = BenchVolt.feeding(lake, trial, FLUSH);
+        Inserts inserts = volt.inserts()) {
+      proxy.inject(Request.any(), Fault.latency(LATENCY));
+      inserts.start(TRANSACTIONS_PER_SECOND);
+      Waiting.pause(trial.time(WARM_UP));
+      volt.awaitAcknowledged(1);
+      Figures figures = outage(proxy, volt, inserts, trial.time(OUTAGE));
+      long rows = inserts.stop();
+      volt.awaitAcknowledged(rows);
+      figures.put("daemon", lake.usage());
+      ExactlyOnce.require(lake.table(Event.STREAM), rows);
+      return figures;
+    }
+  }
+
+  private static Figures outage(
+      FaultProxy proxy, BenchVolt volt, Inserts inserts, Duration length) {
+    proxy.heal();
+    proxy.inject(Request.any(), Fault.down());
+    long confirmed = inserts.confirmed();
+    Stopwatch down = Stopwatch.start();
+    Waiting.pause(length);
+    double madeAt = (inserts.confirmed() - confirmed) / down.seconds();
+    BenchVolt.Backlog backlog = volt.backlog();
+    proxy.heal();
+    proxy.inject(Request.any(), Fault.latency(LATENCY));
+    Stopwatch up = Stopwatch.start();
+    volt.await(now -> now.acknowledged() > backlog.acknowledged());
+    double firstCommit = up.seconds();
+    // Caught up is when no more is pending than one flush interval brings.
+    BenchVolt.Backlog end =
+        volt.await(
+            now ->
+                now.acknowledged() >= backlog.produced()
+                    && now.pending() <= 1.1 * madeAt * FLUSH.toSeconds());
+    double seconds = up.seconds();
+    return new Figures()
+        .put("backlog_rows", (double) backlog.pending())
+        .put("made_rows_per_s", madeAt)
+        .put("first_commit_s", firstCommit)
+        .put("caught_up_s", seconds)
+        .put("drained_rows_per_s", (end.acknowledged() - backlog.acknowledged()) / seconds)
+        .ratio("ratio", "drained_rows_per_s", "made_rows_per_s");
+  }
+}

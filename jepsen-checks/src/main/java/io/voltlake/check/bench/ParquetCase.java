@@ -1,0 +1,40 @@
+package io.voltlake.check.bench;
+
+import io.voltlake.check.cluster.Child;
+import java.util.List;
+
+/** The limit: Parquet-MR alone on the same rows, with nothing to receive, check or commit. */
+final class ParquetCase implements BenchCase {
+  private static final long ROWS = 5_000_000;
+
+  @Override
+  public String name() {
+    return "parquet";
+  }
+
+  @Override
+  public List<Target> targets() {
+    return List.of();
+  }
+
+  @Override
+  public Figures run(Trial trial) throws InterruptedException {
+    List<String> command = Child.java("512m");
+    command.addAll(
+        List.of(
+            "-XX:TieredStopAtLevel=4",
+            "-Dlogback.configurationFile=voltlake-check-logback.xml",
+            "-cp",
+            System.getProperty("java.class.path"),
+            ParquetAlone.class.getName(),
+            trial.directory().toString(),
+            Long.toString(trial.count(ROWS))));
+    try (Child writer = Child.start("Parquet-MR", trial.directory().resolve("log"), command)) {
+      Usage usage = Usage.untilExit(writer);
+      List<String> lines = writer.output().lines().toList();
+      return new Figures()
+          .put("rows_per_s", Double.parseDouble(lines.get(lines.size() - 1)))
+          .put("writer", usage);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.voltlake.check.bench;
+
+import io.voltlake.check.cluster.Waiting;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** How many transactions a second VoltDB keeps up with Voltlake, and with an idle connector. */
+final class SustainedCase implements BenchCase {
+  private static final Duration FLUSH = Duration.ofSeconds(1);
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
+  private static final Duration MEASURED = Duration.ofSeconds(30);
+
+  @Override
+  public String name() {
+    return "sustained";
+  }
+
+  @Override
+  public List<Target> targets() {
+    // A block is pending from its flush to its commit, so a backlog of one interval is none.
+    return List.of(Target.atLeast("ratio", 0.8), Target.atMost("voltlake.backlog_s", 2));
+  }
+
+  @Override
+  public Figures run(Trial trial) throws IOException {
+    Figures figures = new Figures();
+    try (BenchVolt volt = BenchVolt.idle(trial.side("idle"), FLUSH)) {
+      measure("idle", volt, trial, figures);
+    }
+    try (BenchLake lake = BenchLake.onDisk(trial).start()) {
+      long rows;
+      try (BenchVolt volt = BenchVolt.feeding(lake, trial, FLUSH)) {
+        rows = measure("voltlake", volt, trial, figures);
+      }
+      figures.put("daemon", lake.usage()).put("rows", (double) rows);
+      ExactlyOnce.require(lake.table(Event.STREAM), rows);
+    }
+    return figures.ratio("ratio", "voltlake.tx_per_s", "idle.tx_per_s");
+  }
+
+  private static long measure(String side, BenchVolt volt, Trial trial, Figures figures) {
+    try (Inserts inserts = volt.inserts()) {
+      inserts.start(Inserts.FLAT_OUT);
+      Waiting.pause(trial.time(WARM_UP));
+      Usage warm = volt.usage();
+      long before = inserts.confirmed();
+      Stopwatch measured = Stopwatch.start();
+      Waiting.pause(trial.time(MEASURED));
+      double rate = (inserts.confirmed() - before) / measured.seconds();
+      figures
+          .put(side + ".tx_per_s", rate)
+          .put(side + ".backlog_s", volt.backlog().pending() / rate)
+          .put(side + ".voltdb", volt.usage().since(warm));
+      long rows = inserts.stop();
+      volt.awaitAcknowledged(rows);
+      return rows;
+    }
+  }
+}
