@@ -10,14 +10,13 @@ import io.voltlake.sink.commit.NewFile;
 import io.voltlake.sink.commit.SchemaFit;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
@@ -31,6 +30,9 @@ final class BlockWriter implements DataFiles.Writer {
   /** Rows of a column written at a stretch. Pages and row groups end only between stretches. */
   private static final int STRETCH = 1024;
 
+  private static final ParquetProperties PROPERTIES =
+      ParquetProperties.builder().withDictionaryPageSize(256 << 10).build();
+
   private final Schema schema;
   private final String key;
   private final @Nullable String partitionValue;
@@ -38,6 +40,8 @@ final class BlockWriter implements DataFiles.Writer {
   private final List<ColumnDescriptor> descriptors;
   private final RowGroupWriter file;
   private final BitSet notFinite = new BitSet();
+  private final List<PageEncoder> encoders = new ArrayList<>();
+  private long rowsInGroup;
 
   BlockWriter(
       ObjectStore store,
@@ -55,7 +59,8 @@ final class BlockWriter implements DataFiles.Writer {
         new MessageType(
             "voltlake", schema.columns().stream().map(BlockWriter::parquetType).toList());
     this.descriptors = message.getColumns();
-    this.file = new RowGroupWriter(store, key, message, properties(schema), compression);
+    this.file = new RowGroupWriter(store, key, message, PROPERTIES, compression);
+    startRowGroup();
   }
 
   private static Type parquetType(Column column) {
@@ -86,84 +91,74 @@ final class BlockWriter implements DataFiles.Writer {
     return type.named(column.name());
   }
 
-  private static ParquetProperties properties(Schema schema) {
-    ParquetProperties.Builder properties =
-        ParquetProperties.builder()
-            .withDictionaryEncoding(false)
-            .withSizeStatisticsEnabled(false)
-            .withPageSize(256 << 10)
-            .withDictionaryPageSize(256 << 10);
-    for (Column column : schema.columns()) {
-      if (tendsToRepeat(column)) {
-        properties.withDictionaryEncoding(column.name(), true);
-      }
+  private void startRowGroup() {
+    encoders.clear();
+    for (ColumnDescriptor descriptor : descriptors) {
+      encoders.add(
+          new PageEncoder(
+              schema.column(encoders.size()).type(),
+              descriptor,
+              PROPERTIES,
+              file.pages().getPageWriter(descriptor)));
     }
-    return properties.build();
-  }
-
-  /** A dictionary costs a hash lookup for each value, so it is tried only where it may pay. */
-  private static boolean tendsToRepeat(Column column) {
-    return switch (column.type()) {
-      case TINYINT, SMALLINT, VARCHAR -> true;
-      default ->
-          column.equals(Schema.METADATA.get(Schema.PARTITION_ID))
-              || column.equals(Schema.METADATA.get(Schema.SITE_ID));
-    };
+    rowsInGroup = 0;
   }
 
   @Override
   public void write(Block block) throws IOException {
+    @Nullable ColumnVector[] sources = new ColumnVector[schema.size()];
+    Arrays.setAll(sources, position -> sourceOf(position, block));
     for (int from = 0, to; from < block.rows(); from = to) {
       to = Math.min(block.rows(), from + STRETCH);
-      ColumnWriteStore columns = file.columns();
-      for (int position = 0; position < schema.size(); position++) {
-        int source = block.schema().positionOf(schema.column(position).name());
-        writeColumn(
-            position,
-            columns.getColumnWriter(descriptors.get(position)),
-            source < 0 ? null : block.column(source),
-            from,
-            to);
+      long buffered = 0;
+      for (int position = 0; position < sources.length; position++) {
+        encoders.get(position).add(sources[position], from, to);
+        buffered += encoders.get(position).bufferedBytes();
       }
-      for (int row = from; row < to; row++) {
-        columns.endRecord();
+      rowsInGroup += to - from;
+      if (buffered >= RowGroupWriter.ROW_GROUP_BYTES) {
+        endRowGroup();
+        startRowGroup();
       }
-      file.rowsWritten(to - from);
     }
   }
 
-  private void writeColumn(
-      int position, ColumnWriter out, @Nullable ColumnVector values, int from, int to) {
-    ColumnType type = schema.column(position).type();
-    if (values != null && !SchemaFit.holds(type, values.type())) {
-      throw new IllegalArgumentException(values.type() + " values for " + schema.column(position));
+  /** The block's values for one of the file's columns, if it has any. */
+  private @Nullable ColumnVector sourceOf(int position, Block block) {
+    Column column = schema.column(position);
+    int source = block.schema().positionOf(column.name());
+    if (source < 0) {
+      return null;
     }
-    for (int row = from; row < to; row++) {
-      if (values == null || values.isNull(row)) {
-        out.writeNull(0, 0);
-        continue;
-      }
-      switch (type) {
-        case TINYINT, SMALLINT, INTEGER -> out.write((int) values.getLong(row), 0, 1);
-        case BIGINT, TIMESTAMP -> out.write(values.getLong(row), 0, 1);
-        case FLOAT -> {
-          out.write(values.getDouble(row), 0, 1);
-          if (!Double.isFinite(values.getDouble(row))) {
-            notFinite.set(position);
-          }
-        }
-        // "Reused" makes Parquet copy what it keeps, so that it does not pin the whole block.
-        case DECIMAL, VARCHAR, VARBINARY ->
-            out.write(
-                Binary.fromReusedByteArray(values.array(), values.offset(row), values.length(row)),
-                0,
-                1);
+    ColumnVector values = block.column(source);
+    if (!SchemaFit.holds(column.type(), values.type())) {
+      throw new IllegalArgumentException(values.type() + " values for " + column);
+    }
+    if (column.type() == ColumnType.FLOAT && !isFinite(values)) {
+      notFinite.set(position);
+    }
+    return values;
+  }
+
+  private static boolean isFinite(ColumnVector values) {
+    for (int row = 0; row < values.rows(); row++) {
+      if (!Double.isFinite(values.getDouble(row))) {
+        return false;
       }
     }
+    return true;
+  }
+
+  private void endRowGroup() throws IOException {
+    for (PageEncoder encoder : encoders) {
+      encoder.finish();
+    }
+    file.endRowGroup(rowsInGroup);
   }
 
   @Override
   public NewFile finish() throws IOException {
+    endRowGroup();
     List<BlockMetaData> rowGroups = file.finish();
     long rows = rowGroups.stream().mapToLong(BlockMetaData::getRowCount).sum();
     return new NewFile(

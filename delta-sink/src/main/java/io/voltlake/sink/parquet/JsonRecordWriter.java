@@ -7,6 +7,7 @@ import io.voltlake.sink.storage.ObjectStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.stream.Stream;
+import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
@@ -20,38 +21,44 @@ import org.apache.parquet.schema.Type;
 
 /** Writes JSON objects as nested Parquet records. Fields that the schema lacks are left out. */
 public final class JsonRecordWriter implements Closeable {
-  private static final int STRETCH = 256;
+  private static final ParquetProperties PROPERTIES =
+      ParquetProperties.builder().withDictionaryEncoding(false).withPageSize(128 << 10).build();
 
   private final MessageType schema;
   private final MessageColumnIO columns;
   private final RowGroupWriter file;
   private RecordConsumer out;
-  private int pending;
+  private ColumnWriteStore rowGroup;
+  private long rows;
 
   /** {@code schema} is in Parquet's text form. */
   public JsonRecordWriter(ObjectStore store, String key, String schema) throws IOException {
     this.schema = MessageTypeParser.parseMessageType(schema);
     this.columns = new ColumnIOFactory().getColumnIO(this.schema);
-    ParquetProperties properties =
-        ParquetProperties.builder().withDictionaryEncoding(false).withPageSize(256 << 10).build();
-    this.file = new RowGroupWriter(store, key, this.schema, properties, Compression.SNAPPY);
-    this.out = columns.getRecordWriter(file.columns());
+    this.file = new RowGroupWriter(store, key, this.schema, PROPERTIES, Compression.SNAPPY);
+    startRowGroup();
+  }
+
+  private void startRowGroup() {
+    rowGroup = PROPERTIES.newColumnWriteStore(schema, file.pages());
+    out = columns.getRecordWriter(rowGroup);
+    rows = 0;
   }
 
   public void write(JsonNode record) throws IOException {
     out.startMessage();
     writeFields(schema, record);
     out.endMessage();
-    if (++pending == STRETCH) {
-      endStretch();
+    if (++rows % 256 == 0 && rowGroup.getBufferedSize() >= RowGroupWriter.ROW_GROUP_BYTES) {
+      endRowGroup();
+      startRowGroup();
     }
   }
 
-  private void endStretch() throws IOException {
+  private void endRowGroup() throws IOException {
     out.flush();
-    file.rowsWritten(pending);
-    pending = 0;
-    out = columns.getRecordWriter(file.columns());
+    rowGroup.close();
+    file.endRowGroup(rows);
   }
 
   private void writeFields(GroupType type, JsonNode object) {
@@ -101,7 +108,7 @@ public final class JsonRecordWriter implements Closeable {
 
   /** Makes the file durable, and returns its size. */
   public long finish() throws IOException {
-    endStretch();
+    endRowGroup();
     file.finish();
     return file.size();
   }

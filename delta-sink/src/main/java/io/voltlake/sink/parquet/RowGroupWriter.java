@@ -5,8 +5,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.page.PageWriteStore;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -14,10 +14,10 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.schema.MessageType;
 
-/** Writes one Parquet file through Parquet-MR's column writers, a row group at a time. */
+/** Writes one Parquet file from pages, a row group at a time. */
 final class RowGroupWriter implements Closeable {
   /** Small, because writing or reading a file holds one row group in the heap. */
-  private static final long ROW_GROUP_BYTES = 8 << 20;
+  static final long ROW_GROUP_BYTES = 8 << 20;
 
   private static final int CODEC_BUFFER_BYTES = 16 << 10;
 
@@ -30,8 +30,6 @@ final class RowGroupWriter implements Closeable {
   private final StoredFiles.Output output;
   private final ParquetFileWriter file;
   private ColumnChunkPageWriteStore pages;
-  private ColumnWriteStore columns;
-  private long rows;
 
   RowGroupWriter(
       ObjectStore store,
@@ -61,38 +59,26 @@ final class RowGroupWriter implements Closeable {
             properties.getAllocator(),
             properties.getColumnIndexTruncateLength(),
             true);
-    columns = properties.newColumnWriteStore(schema, pages);
-    rows = 0;
   }
 
-  /** The writers of the current row group; {@link #rowsWritten} may replace them. */
-  ColumnWriteStore columns() {
-    return columns;
+  /** Where the current row group's pages go. */
+  PageWriteStore pages() {
+    return pages;
   }
 
-  /** Counts rows that have been given to {@link #columns}, and ends the row group if it is full. */
-  void rowsWritten(int count) throws IOException {
-    rows += count;
-    if (columns.getBufferedSize() >= ROW_GROUP_BYTES) {
-      endRowGroup();
+  /** Writes out the pages, which hold this many rows, and starts the next row group. */
+  void endRowGroup(long rows) throws IOException {
+    if (rows > 0) {
+      file.startBlock(rows);
+      pages.flushToFileWriter(file);
+      file.endBlock();
+      pages.close();
       startRowGroup();
     }
   }
 
-  private void endRowGroup() throws IOException {
-    if (rows > 0) {
-      file.startBlock(rows);
-      columns.flush();
-      pages.flushToFileWriter(file);
-      file.endBlock();
-    }
-    columns.close();
-    pages.close();
-  }
-
   /** Makes the file durable, and returns its row groups. */
   List<BlockMetaData> finish() throws IOException {
-    endRowGroup();
     file.end(Map.of());
     upload.finish();
     return file.getFooter().getBlocks();

@@ -88,6 +88,17 @@ public final class ColumnVector {
     return (array[nullsAt + (row >>> 3)] & (1 << (row & 7))) != 0;
   }
 
+  /** The first null row from {@code from} on, or {@code to} if there is none before it. */
+  public int nextNull(int from, int to) {
+    for (int row = from; row < to; row = (row | 7) + 1) {
+      int bits = (array[nullsAt + (row >>> 3)] & 0xff) >>> (row & 7);
+      if (bits != 0) {
+        return Math.min(to, row + Integer.numberOfTrailingZeros(bits));
+      }
+    }
+    return to;
+  }
+
   /** An integer of any width, or a timestamp. */
   public long getLong(int row) {
     switch (type.width()) {

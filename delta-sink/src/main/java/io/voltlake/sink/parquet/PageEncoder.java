@@ -1,0 +1,238 @@
+package io.voltlake.sink.parquet;
+
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.row.ColumnVector;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one column of one row group into pages. It works on stretches of a vector in tight loops,
+ * which is several times quicker than giving Parquet-MR's column writer one value at a time.
+ */
+final class PageEncoder {
+  private static final int PAGE_BYTES = 128 << 10;
+  private static final int PAGE_ROWS = 20_000;
+
+  private final ColumnType type;
+  private final ColumnDescriptor descriptor;
+  private final ParquetProperties properties;
+  private final PageWriter pages;
+  private final BitSet nulls = new BitSet();
+
+  /** Text tends to repeat. For other types a dictionary costs more time than it saves bytes. */
+  private @Nullable ValuesWriter dictionary;
+
+  private ByteBuffer plain = ByteBuffer.allocate(0);
+  private Statistics<?> statistics;
+  private int rows;
+
+  PageEncoder(
+      ColumnType type,
+      ColumnDescriptor descriptor,
+      ParquetProperties properties,
+      PageWriter pages) {
+    this.type = type;
+    this.descriptor = descriptor;
+    this.properties = properties;
+    this.pages = pages;
+    this.dictionary = type == ColumnType.VARCHAR ? properties.newValuesWriter(descriptor) : null;
+    this.statistics = Statistics.createStats(descriptor.getPrimitiveType());
+  }
+
+  /** Adds the rows {@code from} up to {@code to}; with no vector, as nulls. */
+  void add(@Nullable ColumnVector values, int from, int to) throws IOException {
+    int start = from;
+    while (start < to) {
+      int end = values == null ? start : values.nextNull(start, to);
+      if (values != null && end > start) {
+        addValues(values, start, end);
+      }
+      if (end < to) {
+        nulls.set(rows + end - from);
+      }
+      start = end + 1;
+    }
+    rows += to - from;
+    if (rows >= PAGE_ROWS || pendingBytes() >= PAGE_BYTES) {
+      endPage();
+    }
+  }
+
+  private void addValues(ColumnVector values, int from, int to) {
+    switch (type) {
+      case TINYINT, SMALLINT, INTEGER -> addInts(values, from, to);
+      case BIGINT, TIMESTAMP -> addLongs(values, from, to);
+      case FLOAT -> addDoubles(values, from, to);
+      case DECIMAL, VARCHAR, VARBINARY -> addBytes(values, from, to);
+    }
+  }
+
+  private void addInts(ColumnVector values, int from, int to) {
+    ByteBuffer out = room(Integer.BYTES * (to - from));
+    int min = Integer.MAX_VALUE;
+    int max = Integer.MIN_VALUE;
+    for (int row = from; row < to; row++) {
+      int value = (int) values.getLong(row);
+      out.putInt(value);
+      min = Math.min(min, value);
+      max = Math.max(max, value);
+    }
+    statistics.updateStats(min);
+    statistics.updateStats(max);
+  }
+
+  private void addLongs(ColumnVector values, int from, int to) {
+    ByteBuffer out = room(Long.BYTES * (to - from));
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int row = from; row < to; row++) {
+      long value = values.getLong(row);
+      out.putLong(value);
+      min = Math.min(min, value);
+      max = Math.max(max, value);
+    }
+    statistics.updateStats(min);
+    statistics.updateStats(max);
+  }
+
+  private void addDoubles(ColumnVector values, int from, int to) {
+    ByteBuffer out = room(Double.BYTES * (to - from));
+    for (int row = from; row < to; row++) {
+      out.putDouble(values.getDouble(row));
+      statistics.updateStats(values.getDouble(row));
+    }
+  }
+
+  private void addBytes(ColumnVector values, int from, int to) {
+    int min = from;
+    int max = from;
+    for (int row = from; row < to; row++) {
+      if (dictionary != null) {
+        dictionary.writeBytes(binary(values, row));
+      } else if (type == ColumnType.DECIMAL) {
+        room(type.width()).put(values.array(), values.offset(row), type.width());
+      } else {
+        int length = values.length(row);
+        room(Integer.BYTES + length).putInt(length).put(values.array(), values.offset(row), length);
+      }
+      if (isLess(values, row, min)) {
+        min = row;
+      } else if (isLess(values, max, row)) {
+        max = row;
+      }
+    }
+    statistics.updateStats(binary(values, min));
+    statistics.updateStats(binary(values, max));
+  }
+
+  private boolean isLess(ColumnVector values, int one, int other) {
+    byte[] bytes = values.array();
+    int a = values.offset(one);
+    int b = values.offset(other);
+    if (type == ColumnType.DECIMAL && bytes[a] != bytes[b]) {
+      return bytes[a] < bytes[b]; // The first byte has the sign.
+    }
+    return Arrays.compareUnsigned(
+            bytes, a, a + values.length(one), bytes, b, b + values.length(other))
+        < 0;
+  }
+
+  /** "Reused" makes Parquet copy what it keeps, so that it does not pin the whole block. */
+  private static Binary binary(ColumnVector values, int row) {
+    return Binary.fromReusedByteArray(values.array(), values.offset(row), values.length(row));
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (plain.remaining() < bytes) {
+      plain =
+          ByteBuffer.allocate(2 * plain.position() + bytes)
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .put(plain.flip());
+    }
+    return plain;
+  }
+
+  private long pendingBytes() {
+    return dictionary == null ? plain.position() : dictionary.getBufferedSize();
+  }
+
+  /** The heap that this column holds until its row group ends. */
+  long bufferedBytes() {
+    return pendingBytes() + pages.getMemSize();
+  }
+
+  @SuppressWarnings("deprecation") // Version 1 pages name BIT_PACKED for levels that take no bits.
+  private void endPage() throws IOException {
+    statistics.incrementNumNulls(nulls.cardinality());
+    // The values come first: asking for them is when a dictionary decides whether it pays.
+    BytesInput values = dictionary == null ? BytesInput.from(plain.flip()) : dictionary.getBytes();
+    Encoding encoding = dictionary == null ? Encoding.PLAIN : dictionary.getEncoding();
+    try (ValuesWriter levels = properties.newDefinitionLevelWriter(descriptor)) {
+      BytesInput present = nulls.isEmpty() ? allPresent() : encodeLevels(levels);
+      pages.writePage(
+          BytesInput.concat(present, values),
+          rows,
+          rows,
+          statistics,
+          Encoding.BIT_PACKED,
+          Encoding.RLE,
+          encoding);
+    }
+    if (encoding.usesDictionary() && dictionary != null) {
+      dictionary.reset();
+    } else {
+      endDictionary();
+    }
+    plain.clear();
+    nulls.clear();
+    statistics = Statistics.createStats(descriptor.getPrimitiveType());
+    rows = 0;
+  }
+
+  /** Definition levels as one run of ones: its length in bytes, its header, its value. */
+  private BytesInput allPresent() {
+    BytesInput run =
+        BytesInput.concat(
+            BytesInput.fromUnsignedVarInt(rows << 1), BytesInput.from(new byte[] {1}));
+    return BytesInput.concat(BytesInput.fromInt((int) run.size()), run);
+  }
+
+  private BytesInput encodeLevels(ValuesWriter levels) {
+    for (int row = 0; row < rows; row++) {
+      levels.writeInteger(nulls.get(row) ? 0 : 1);
+    }
+    return levels.getBytes();
+  }
+
+  private void endDictionary() throws IOException {
+    if (dictionary != null) {
+      DictionaryPage page = dictionary.toDictPageAndClose();
+      if (page != null) {
+        pages.writeDictionaryPage(page);
+      }
+      dictionary.close();
+      dictionary = null;
+    }
+  }
+
+  /** Ends the row group's last page. */
+  void finish() throws IOException {
+    if (rows > 0) {
+      endPage();
+    }
+    endDictionary();
+  }
+}

@@ -1,0 +1,110 @@
+package io.voltlake.sink.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.connector.row.Block;
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Rows;
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.lake.OnDisk;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Random columns across pages, read back by two other implementations of Parquet. */
+class PageEncodingTest extends OnDisk {
+  private static final List<String> NAMES = List.of("s", "l", "f", "d", "v", "b");
+
+  private static Object[] row(Random random, int number, int nullPercent, int distinctTexts) {
+    // Texts stop repeating part of the way in, so that a dictionary is given up after some pages.
+    String text =
+        "é" + random.nextInt(number < 30_000 ? distinctTexts : Integer.MAX_VALUE) + "x".repeat(20);
+    Object[] values = {
+      (short) random.nextInt(),
+      random.nextLong(),
+      random.nextGaussian(),
+      BigDecimal.valueOf(random.nextLong(), 12),
+      text,
+      new byte[random.nextInt(3)]
+    };
+    Arrays.setAll(values, i -> random.nextInt(100) < nullPercent ? null : values[i]);
+    return values;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 5", "1, 1000000", "50, 50", "100, 1"})
+  void readsBackTheValuesAndTheirBounds(int nullPercent, int distinctTexts)
+      throws IOException, SQLException {
+    Random random = new Random(nullPercent);
+    Rows rows =
+        new Rows("s SMALLINT", "l BIGINT", "f FLOAT", "d DECIMAL", "v VARCHAR", "b VARBINARY");
+    List<Object[]> expected = new ArrayList<>();
+    List<Block> blocks = new ArrayList<>();
+    while (expected.size() < 45_000) {
+      expected.add(row(random, expected.size(), nullPercent, distinctTexts));
+      rows.add(expected.size(), expected.get(expected.size() - 1));
+      if (random.nextInt(3000) == 0) {
+        blocks.add(rows.build());
+      }
+    }
+    blocks.add(rows.build());
+    Lake.await(lakes.guest().submit(new Batch("orders", blocks, Map.of(), Batch.CAUGHT_UP)));
+
+    Object[][] read =
+        lakes.table().rows().stream()
+            .map(row -> NAMES.stream().map(row::get).toArray())
+            .toArray(Object[][]::new);
+    assertThat(Arrays.deepEquals(read, expected.toArray())).isTrue();
+    assertBoundsAgreeWithDuckDb();
+  }
+
+  private void assertBoundsAgreeWithDuckDb() throws IOException, SQLException {
+    String entry =
+        Files.readAllLines(lakes.logFile(1, "json")).stream()
+            .filter(line -> line.startsWith("{\"add\""))
+            .findAny()
+            .orElseThrow();
+    ObjectMapper json =
+        new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    JsonNode add = json.readTree(entry).get("add");
+    JsonNode statistics = json.readTree(add.get("stats").asText());
+    for (String name : List.of("s", "l", "f", "d", "v")) {
+      String sql =
+          "SELECT count(*) - count(c), min(c), max(c) FROM (SELECT first("
+              + name
+              + ") c FROM read_parquet(?) GROUP BY volt_export_sequence_number)";
+      try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+          PreparedStatement query = duck.prepareStatement(sql)) {
+        query.setString(1, lakes.directory().resolve(add.get("path").asText()).toString());
+        ResultSet found = query.executeQuery();
+        found.next();
+        assertThat(statistics.at("/nullCount/" + name).asLong()).isEqualTo(found.getLong(1));
+        assertBound(statistics.at("/minValues/" + name), found.getString(2));
+        assertBound(statistics.at("/maxValues/" + name), found.getString(3));
+      }
+    }
+  }
+
+  private static void assertBound(JsonNode bound, String actual) {
+    if (bound.isNumber()) {
+      assertThat(bound.decimalValue()).isEqualByComparingTo(actual);
+    } else {
+      assertThat(bound.textValue()).isEqualTo(actual);
+    }
+  }
+}
