@@ -6,6 +6,8 @@ import io.voltlake.check.table.TableLocation;
 import io.voltlake.check.table.TableRow;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,7 +18,7 @@ import java.util.function.Consumer;
 public final class Audit {
   private static final int ATTEMPTS = 6;
 
-  /** Log clean-up can pull an entry from under a reader, but not so many times running. */
+  /** Log clean-up can pull an entry from under a reader, but not the same one so often. */
   private static final int FAILURES_THAT_PROVE_DAMAGE = 3;
 
   private final TableLocation location;
@@ -137,7 +139,7 @@ public final class Audit {
   }
 
   private AuditReport untilSteady(Attempt attempt) throws IOException, InterruptedException {
-    int failures = 0;
+    List<String> failures = new ArrayList<>();
     for (int tries = 0; tries < ATTEMPTS; tries++) {
       AuditReport report = new AuditReport(location.toString());
       try {
@@ -147,8 +149,10 @@ public final class Audit {
         progress.at("Starting again", e::getMessage);
       } catch (RuntimeException e) {
         Failures.rethrowUnlessAboutTable(e);
-        if (++failures == FAILURES_THAT_PROVE_DAMAGE) {
-          report.add(Fault.DAMAGED_FILE, 0, () -> "the log cannot be read: " + Failures.reason(e));
+        String reason = Failures.reason(e);
+        failures.add(reason);
+        if (Collections.frequency(failures, reason) == FAILURES_THAT_PROVE_DAMAGE) {
+          report.add(Fault.DAMAGED_FILE, 0, () -> "the log cannot be read: " + reason);
           return report;
         }
       }

@@ -25,7 +25,8 @@ record ExportPositions(Map<Long, Long> produced, Map<Long, Long> acknowledged) {
         long partition = statistics.getLong("PARTITION_ID");
         long count = statistics.getLong("TUPLE_COUNT");
         produced.merge(partition, count, Math::max);
-        acknowledged.merge(partition, count - statistics.getLong("TUPLE_PENDING"), Math::max);
+        // A replica that has just rejoined has nothing pending, though older rows may be.
+        acknowledged.merge(partition, count - statistics.getLong("TUPLE_PENDING"), Math::min);
       }
     }
     return new ExportPositions(produced, acknowledged);
@@ -34,7 +35,8 @@ record ExportPositions(Map<Long, Long> produced, Map<Long, Long> acknowledged) {
   /** Whether VoltDB had produced a row with this number. */
   boolean covers(Identity row) {
     long partition = row.partition() == REPLICATED ? 0 : row.partition();
-    return row.sequence() <= produced.getOrDefault(partition, 0L);
+    // A partition that VoltDB no longer has, or never exported, has nothing more to come.
+    return row.sequence() <= produced.getOrDefault(partition, Long.MAX_VALUE);
   }
 
   /** Whether something that tells how far a partition has come has reached every position. */

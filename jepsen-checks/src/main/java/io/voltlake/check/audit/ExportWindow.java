@@ -15,6 +15,6 @@ record ExportWindow(ExportPositions start, ExportPositions end, boolean caughtUp
 
   /** Whether VoltDB has yet to use this row's number, which means that it rolled the row back. */
   boolean endsBefore(Identity change) {
-    return !end.produced().isEmpty() && !end.covers(change);
+    return !end.covers(change);
   }
 }
