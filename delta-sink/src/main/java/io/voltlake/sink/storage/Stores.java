@@ -40,15 +40,17 @@ public final class Stores {
    */
   public static ObjectStore openForWriting(String location, Settings settings) throws IOException {
     ObjectStore store = open(location, settings);
+    String probe = "_voltlake/probe-" + UUID.randomUUID();
     try {
-      provePutIfAbsent(store);
+      provePutIfAbsent(store, probe);
       return store;
     } catch (IOException e) {
       store.close();
+      String message = String.valueOf(e.getMessage()).replace(store.uri(probe), store.uri(""));
       if (e instanceof StoreRefusal) {
-        throw new SettingsException(String.valueOf(e.getMessage()));
+        throw new SettingsException(message);
       }
-      throw e;
+      throw new IOException(message, e);
     }
   }
 
@@ -71,8 +73,7 @@ public final class Stores {
   }
 
   /** A second write of other bytes to a fresh key must lose. */
-  private static void provePutIfAbsent(ObjectStore store) throws IOException {
-    String key = "_voltlake/probe-" + UUID.randomUUID();
+  private static void provePutIfAbsent(ObjectStore store, String key) throws IOException {
     boolean exclusive =
         store.putIfAbsent(key, new byte[] {1}) && !store.putIfAbsent(key, new byte[] {2});
     store.delete(key);

@@ -1,5 +1,7 @@
 package io.voltlake.deploy.writer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.function.ObjLongConsumer;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -81,6 +83,11 @@ final class Feed {
         .untilAsserted(
             () -> assertThatCode(() -> answer.set(send(daemon, stream, block))).doesNotThrowAnyException());
     return requireNonNull(answer.get());
+  }
+
+  /** Waits for an attempt to end without an acknowledgement. */
+  static void assertRefused(CompletableFuture<Acknowledgement> attempt) {
+    assertThat(attempt).failsWithin(Site.PATIENCE).withThrowableThat().withCauseInstanceOf(IOException.class);
   }
 
   /** Sends a block that must be refused. */

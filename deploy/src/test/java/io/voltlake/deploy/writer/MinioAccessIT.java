@@ -104,7 +104,8 @@ class MinioAccessIT {
     String secret = users.addUser("mistaken", "lake-reader");
     Child mistaken = site.daemon("60s").environment(keys("mistaken", secret)).launch().process();
     assertThat(mistaken.awaitExit(Site.PATIENCE)).isEqualTo(2);
-    assertThat(mistaken.output()).hasLineCount(1).contains("AccessDenied", "AWS_ACCESS_KEY_ID").doesNotContain(secret);
+    assertThat(mistaken.output().lines().filter(line -> !line.contains(" INFO "))).singleElement().asString()
+.contains("AccessDenied", "AWS_ACCESS_KEY_ID").doesNotContain(secret, "probe");
   }
 
   @Test
@@ -140,7 +141,10 @@ class MinioAccessIT {
     deliver(daemon, "LATE", rows(1, 5));
     HeldRequest late = site.proxy().hold(Request::isCommit);
     FaultProxy.Rule down = site.proxy().inject(Request::isCommit, Fault.down());
-    Feed.refusal(daemon, "LATE", rows(6, 8));
+    CompletableFuture<Acknowledgement> abandoned = Feed.startSending(daemon, "LATE", rows(6, 8));
+    patiently().until(late::hasArrived);
+    late.hangUp();
+    Feed.assertRefused(abandoned);
     down.close();
 
     HeldRequest next = site.proxy().hold(Request::isCommit);

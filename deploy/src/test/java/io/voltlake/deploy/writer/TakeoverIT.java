@@ -87,7 +87,7 @@ class TakeoverIT {
       List<String> entries = site.log("orders").entries();
       site.proxy().heal();
       first.process().resume();
-      assertThat(stopped.answer()).failsWithin(Site.PATIENCE);
+      Feed.assertRefused(stopped.answer());
       patiently().until(() -> !first.isWriter());
       assertThat(site.log("orders").entries()).isEqualTo(entries);
       assertThat(site.ids("orders")).isEqualTo(ids(1, stopped.first() - 1));
@@ -120,8 +120,8 @@ class TakeoverIT {
       patiently().until(() -> append.status() == 412 && creation.status() == 412);
       first.process().resume();
 
-      assertThat(order).failsWithin(Site.PATIENCE);
-      assertThat(trade).failsWithin(Site.PATIENCE);
+      Feed.assertRefused(order);
+      Feed.assertRefused(trade);
       assertThat(site.ids("orders")).isEqualTo(ids(1, 7));
       assertThat(site.ids("trades")).isEqualTo(ids(1, 2));
       assertThat(site.log("trades").actions("metaData")).hasSize(1);

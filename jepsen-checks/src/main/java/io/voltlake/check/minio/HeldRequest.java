@@ -1,5 +1,7 @@
 package io.voltlake.check.minio;
 
+import java.util.concurrent.CompletableFuture;
+
 import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 
@@ -7,14 +9,19 @@ import java.util.concurrent.CountDownLatch;
  * One request that the proxy keeps from the server, and leaves unanswered, until it is released.
  */
 public final class HeldRequest {
-  private final CountDownLatch arrived = new CountDownLatch(1);
+  private final CompletableFuture<Exchange> arrival = new CompletableFuture<>();
   private final CountDownLatch released = new CountDownLatch(1);
   private volatile int status;
 
   HeldRequest() {}
 
   public boolean hasArrived() {
-    return arrived.getCount() == 0;
+    return arrival.isDone();
+  }
+
+  /** Resets the client's connection once the request is here, and goes on holding the request. */
+  public void hangUp() throws IOException {
+    arrival.join().hangUp();
   }
 
   /** Sends the request on, even if its client has given up or died. */
@@ -28,7 +35,7 @@ public final class HeldRequest {
   }
 
   boolean hold(Exchange exchange) throws IOException, InterruptedException {
-    arrived.countDown();
+    arrival.complete(exchange);
     released.await();
     HttpMessage reply = exchange.forward();
     status = Integer.parseInt(reply.word(1));
