@@ -1,31 +1,30 @@
 package io.voltlake.deploy.writer;
 
-import io.voltlake.connector.wire.Acknowledgement;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.voltlake.connector.row.Block;
-import io.voltlake.connector.row.ColumnType;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.sink.storage.DiskStore;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.voltlake.sink.storage.ObjectStore;
-import java.util.Objects;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.voltlake.deploy.writer.Feed.deliver;
 import static io.voltlake.deploy.writer.Feed.ids;
 import static io.voltlake.deploy.writer.Feed.rows;
 import static io.voltlake.deploy.writer.Site.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.delta.kernel.expressions.Literal;
 import io.delta.kernel.expressions.Predicate;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
+import io.voltlake.connector.wire.Acknowledgement;
+import io.voltlake.sink.storage.DiskStore;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 
 /** The ways in which other Delta writers have lost, doubled or hidden rows. */
 class CommitsIT extends OneDaemon {
@@ -57,7 +56,10 @@ class CommitsIT extends OneDaemon {
   void carriesOnByItselfAfterKill9() throws IOException {
     deliver(daemon, "OVERLAP", rows(1, 5));
     long widened = commitUntilCheckpoint("widened") + 1;
-    deliver(daemon, "WIDENED", rows(widened, widened, NOTE, (row, id) -> row.column(7).addString("new")));
+    deliver(
+        daemon,
+        "WIDENED",
+        rows(widened, widened, NOTE, (row, id) -> row.column(7).addString("new")));
     long torn = commitUntilCheckpoint("torn");
 
     daemon.kill();
@@ -69,7 +71,10 @@ class CommitsIT extends OneDaemon {
     assertThat(site.ids("overlap")).isEqualTo(ids(1, 8));
 
     deliver(daemon, "WIDENED", rows(widened + 1, widened + 1));
-    assertThat(site.table("widened").rows()).hasSize((int) widened + 1).filteredOn(row -> "new".equals(row.get("note"))).hasSize(1);
+    assertThat(site.table("widened").rows())
+        .hasSize((int) widened + 1)
+        .filteredOn(row -> "new".equals(row.get("note")))
+        .hasSize(1);
 
     assertThat(deliver(daemon, "TORN", rows(1, torn + 1)).stored()).isEqualTo(1);
     patiently().ignoreExceptions().until(() -> site.ids("torn").equals(ids(1, torn + 1)));
@@ -79,9 +84,20 @@ class CommitsIT extends OneDaemon {
   void keepsInfinityAndNanReadableAndFindable() {
     double[] values = {Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 1.5};
     List<Column> price = List.of(new Column("price", ColumnType.FLOAT));
-    deliver(daemon, "PRICES", rows(1, 4, price, (row, id) -> row.column(7).addDouble(values[(int) id - 1])));
+    deliver(
+        daemon,
+        "PRICES",
+        rows(1, 4, price, (row, id) -> row.column(7).addDouble(values[(int) id - 1])));
     DeltaTable table = site.table("prices");
-    assertThat(table.files()).allSatisfy(file -> assertThat(RawLog.JSON.readTree(file.statistics().orElseThrow()).path("numRecords").asInt()).isEqualTo(4));
+    assertThat(table.files())
+        .allSatisfy(
+            file ->
+                assertThat(
+                        RawLog.JSON
+                            .readTree(file.statistics().orElseThrow())
+                            .path("numRecords")
+                            .asInt())
+                    .isEqualTo(4));
     assertThat(table.rows().stream().map(row -> row.get("price")))
         .containsExactly(Arrays.stream(values).boxed().toArray());
     assertThat(table.rows(where("price", ">", Literal.ofDouble(1e300))))
@@ -98,9 +114,13 @@ class CommitsIT extends OneDaemon {
 
   @Test
   void readsOddPartitionValuesBackTheSame() {
-    List<String> values = Arrays.asList(null, "", "a/b", "100%", "%2F", "12:30", "a b", "..", "é+日");
+    List<String> values =
+        Arrays.asList(null, "", "a/b", "100%", "%2F", "12:30", "a b", "..", "é+日");
     Block block =
-        rows(1, values.size(), List.of(new Column("region", ColumnType.VARCHAR)),
+        rows(
+            1,
+            values.size(),
+            List.of(new Column("region", ColumnType.VARCHAR)),
             (row, id) -> {
               if (id == 1) {
                 row.column(7).addNull();
@@ -111,7 +131,8 @@ class CommitsIT extends OneDaemon {
     deliver(daemon, "REGIONS", block);
     assertThat(deliver(daemon, "REGIONS", block).repeats()).isEqualTo(values.size());
     List<Map<String, Object>> rows = site.table("regions").rows();
-    assertThat(rows.stream().map(row -> row.get("region"))).containsExactlyInAnyOrderElementsOf(values);
+    assertThat(rows.stream().map(row -> row.get("region")))
+        .containsExactlyInAnyOrderElementsOf(values);
     assertThat(rows)
         .filteredOn(row -> !"".equals(row.get("region")))
         .allSatisfy(row -> assertThat(row.get("region_value")).isEqualTo(row.get("region")));
@@ -139,7 +160,9 @@ class CommitsIT extends OneDaemon {
     ObjectStore objects = site.objects(table);
     String key = RawLog.key(lastCheckpoint(table), "checkpoint.parquet");
     byte[] whole = objects.read(key).orElseThrow();
-    objects.put("_delta_log/." + UUID.randomUUID() + DiskStore.PARTIAL_SUFFIX, Arrays.copyOf(whole, whole.length / 2));
+    objects.put(
+        "_delta_log/." + UUID.randomUUID() + DiskStore.PARTIAL_SUFFIX,
+        Arrays.copyOf(whole, whole.length / 2));
     objects.delete(key);
     objects.delete("_delta_log/_last_checkpoint");
   }

@@ -1,43 +1,42 @@
 package io.voltlake.deploy.writer;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
+import static io.voltlake.deploy.writer.Site.patiently;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.voltlake.check.cluster.DaemonProcess;
-import java.time.Duration;
-import java.util.concurrent.Executors;
 import io.voltlake.check.cluster.ExportTarget;
+import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.minio.Fault;
 import io.voltlake.check.minio.FaultProxy;
-import java.util.concurrent.Future;
 import io.voltlake.check.minio.HeldRequest;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.minio.Request;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.voltlake.check.minio.MinioServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import io.voltlake.check.cluster.VoltCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-
-import static io.voltlake.deploy.writer.Site.patiently;
-
-import io.voltlake.check.minio.Request;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -48,7 +47,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FedByVoltDbIT {
   private static final Duration OUTAGE = Duration.ofMinutes(1);
-  private static final Map<String, AtomicLong> INSERTED = Map.of("orders", new AtomicLong(), "trades", new AtomicLong());
+  private static final Map<String, String> BRISK =
+      Map.of(
+          "s3.timeout",
+          "2s",
+          "compaction.enabled",
+          "true",
+          "compaction.min.files",
+          "6",
+          "checkpoint.interval",
+          "10");
+  private static final Map<String, AtomicLong> INSERTED =
+      Map.of("orders", new AtomicLong(), "trades", new AtomicLong());
 
   @TempDir static Path directory;
   private static MinioServer minio;
@@ -60,32 +70,33 @@ class FedByVoltDbIT {
   private static ScheduledExecutorService load;
   private static Future<?> inserting;
   private static Instant downSince;
-  private static List<Long> tradesBeforeOutage;
 
   @BeforeAll
   static void start() throws IOException {
     minio = MinioServer.start(directory.resolve("minio"));
     orders = new Site(Site.Kind.MINIO, minio, directory);
     trades = new Site(Site.Kind.MINIO, minio, directory);
-    daemons = Stream.generate(() -> orders.daemon("3s").set("s3.timeout", "2s").set("compaction.enabled", "true")).limit(3).toList();
+    daemons = Stream.generate(() -> orders.daemon("3s").set(BRISK)).limit(3).toList();
     lone = trades.daemon("10s").launch();
     String sinks = daemons.stream().map(DaemonProcess::address).collect(Collectors.joining(","));
     volt =
         VoltCluster.in(directory.resolve("volt"))
-            .flushInterval(Duration.ofMillis(200))
+            .flushInterval(Duration.ofMillis(500))
             .export(ExportTarget.lake(sinks).named("orders"))
             .export(ExportTarget.lake(lone.address()).named("trades"))
             .start();
     for (String stream : INSERTED.keySet()) {
-      volt.ddl("CREATE STREAM %s PARTITION ON COLUMN id EXPORT TO TARGET %s (id BIGINT NOT NULL);".formatted(stream, stream));
+      volt.ddl(
+          "CREATE STREAM %s PARTITION ON COLUMN id EXPORT TO TARGET %s (id BIGINT NOT NULL);"
+              .formatted(stream, stream));
     }
     load = Executors.newSingleThreadScheduledExecutor();
-    inserting = load.scheduleWithFixedDelay(FedByVoltDbIT::insertIntoBoth, 0, 10, TimeUnit.MILLISECONDS);
+    inserting =
+        load.scheduleWithFixedDelay(FedByVoltDbIT::insertIntoBoth, 0, 10, TimeUnit.MILLISECONDS);
 
     awaitRowsSoFar(trades, "trades");
     trades.proxy().inject(Request.any(), Fault.down());
     downSince = Instant.now();
-    tradesBeforeOutage = trades.ids("trades");
     daemons.forEach(DaemonProcess::launch);
   }
 
@@ -134,7 +145,8 @@ class FedByVoltDbIT {
         Arguments.argumentSet("throttling", Request.oneIn(2), Fault.throttle()),
         Arguments.argumentSet("409", conditional.and(Request.oneIn(2)), Fault.conflict()),
         Arguments.argumentSet("lost replies", write.and(Request.oneIn(3)), Fault.loseReply()),
-        Arguments.argumentSet("late writes", write.and(Request.oneIn(3)), Fault.applyLate(Duration.ofMillis(300))));
+        Arguments.argumentSet(
+            "late writes", write.and(Request.oneIn(3)), Fault.applyLate(Duration.ofMillis(300))));
   }
 
   @ParameterizedTest
@@ -165,8 +177,8 @@ class FedByVoltDbIT {
   @Order(5)
   void catchesUpByItselfAfterTheStoreWasDownForAMinute() throws Exception {
     patiently().until(() -> Instant.now().isAfter(downSince.plus(OUTAGE)));
-    assertThat(lone.get("/readyz").orElseThrow().code()).isEqualTo(503);
-    assertThat(INSERTED.get("trades").get()).isGreaterThan(tradesBeforeOutage.size() + 100L);
+    patiently().until(() -> lone.get("/readyz").orElseThrow().body().contains("stuck: trades"));
+    assertThat(INSERTED.get("trades").get()).isGreaterThan(trades.ids("trades").size() + 100L);
     trades.proxy().heal();
 
     assertThat(inserting).isNotDone();
@@ -174,7 +186,7 @@ class FedByVoltDbIT {
     assertThat(load.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
     assertThat(awaitRowsSoFar(trades, "trades")).hasSize(INSERTED.get("trades").intValue());
     assertThat(awaitRowsSoFar(orders, "orders")).hasSize(INSERTED.get("orders").intValue());
-    patiently().until(() -> lone.get("/readyz").orElseThrow().code() == 200);
+    patiently().until(() -> !lone.get("/readyz").orElseThrow().body().contains("stuck"));
   }
 
   private static void insertIntoBoth() {
@@ -187,7 +199,9 @@ class FedByVoltDbIT {
 
   private static DaemonProcess writer() {
     return patiently()
-        .until(() -> daemons.stream().filter(DaemonProcess::isWriter).toList(), found -> found.size() == 1)
+        .until(
+            () -> daemons.stream().filter(DaemonProcess::isWriter).toList(),
+            found -> found.size() == 1)
         .get(0);
   }
 

@@ -1,30 +1,28 @@
 package io.voltlake.deploy.writer;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.function.ObjLongConsumer;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.voltlake.connector.wire.Acknowledgement;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
+import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
+import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import io.voltlake.connector.row.Schema;
+import io.voltlake.connector.wire.Acknowledgement;
 import io.voltlake.connector.wire.Credentials;
-import io.voltlake.check.cluster.DaemonProcess;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.voltlake.connector.wire.RefusedException;
 import io.voltlake.connector.wire.SinkConnection;
-import static java.util.Objects.requireNonNull;
-
-import io.voltlake.connector.row.Column;
-import io.voltlake.connector.row.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
 
 /** Sends rows as a connector does. Row n has the id and the sequence number n, in partition 0. */
 final class Feed {
@@ -41,7 +39,8 @@ final class Feed {
   }
 
   /** With more columns after the id, at positions from 7, that {@code values} fills. */
-  static Block rows(long first, long last, List<Column> more, ObjLongConsumer<BlockBuilder> values) {
+  static Block rows(
+      long first, long last, List<Column> more, ObjLongConsumer<BlockBuilder> values) {
     List<Column> columns = new ArrayList<>(List.of(new Column("id", ColumnType.BIGINT)));
     columns.addAll(more);
     BlockBuilder builder = new BlockBuilder(Schema.ofStream(columns));
@@ -58,13 +57,15 @@ final class Feed {
 
   /** One attempt. */
   static Acknowledgement send(DaemonProcess daemon, String stream, Block block) throws IOException {
-    try (SinkConnection connection = SinkConnection.open(daemon.address(), Credentials.open("voltdb"))) {
+    try (SinkConnection connection =
+        SinkConnection.open(daemon.address(), Credentials.open("voltdb"))) {
       return connection.send(stream, block);
     }
   }
 
   /** One attempt, on a thread of its own. */
-  static CompletableFuture<Acknowledgement> startSending(DaemonProcess daemon, String stream, Block block) {
+  static CompletableFuture<Acknowledgement> startSending(
+      DaemonProcess daemon, String stream, Block block) {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
@@ -81,13 +82,18 @@ final class Feed {
     AtomicReference<Acknowledgement> answer = new AtomicReference<>();
     Site.patiently()
         .untilAsserted(
-            () -> assertThatCode(() -> answer.set(send(daemon, stream, block))).doesNotThrowAnyException());
+            () ->
+                assertThatCode(() -> answer.set(send(daemon, stream, block)))
+                    .doesNotThrowAnyException());
     return requireNonNull(answer.get());
   }
 
   /** Waits for an attempt to end without an acknowledgement. */
   static void assertRefused(CompletableFuture<Acknowledgement> attempt) {
-    assertThat(attempt).failsWithin(Site.PATIENCE).withThrowableThat().withCauseInstanceOf(IOException.class);
+    assertThat(attempt)
+        .failsWithin(Site.PATIENCE)
+        .withThrowableThat()
+        .withCauseInstanceOf(IOException.class);
   }
 
   /** Sends a block that must be refused. */

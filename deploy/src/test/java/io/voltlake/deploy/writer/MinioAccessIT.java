@@ -1,36 +1,34 @@
 package io.voltlake.deploy.writer;
 
-import io.minio.MakeBucketArgs;
-
-import io.voltlake.connector.wire.Acknowledgement;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import io.voltlake.check.cluster.Child;
-import java.util.concurrent.CompletableFuture;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.check.minio.Fault;
-import io.voltlake.check.minio.FaultProxy;
-import io.voltlake.check.minio.HeldRequest;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import java.util.Map;
-import io.voltlake.check.minio.MinioServer;
-import io.voltlake.sink.storage.ObjectStore;
-import java.nio.file.Path;
-import io.voltlake.check.table.S3Access;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.voltlake.deploy.writer.Feed.deliver;
 import static io.voltlake.deploy.writer.Feed.ids;
 import static io.voltlake.deploy.writer.Feed.rows;
 import static io.voltlake.deploy.writer.Site.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.minio.MakeBucketArgs;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.minio.Fault;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.HeldRequest;
+import io.voltlake.check.minio.MinioServer;
 import io.voltlake.check.minio.Request;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.S3Access;
+import io.voltlake.connector.wire.Acknowledgement;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A daemon with the shipped writer's policy, on a store that refuses it or answers unclearly. */
 class MinioAccessIT {
@@ -51,7 +49,11 @@ class MinioAccessIT {
     writerSecret = users.addUser("daemon", "lake-writer");
     site = new Site(Site.Kind.MINIO, minio, directory);
     site.proxy().inject(Request.any(), Fault.down());
-    daemon = site.daemon("60s").environment(keys("daemon", writerSecret)).set("s3.retry.time", "1s").launch();
+    daemon =
+        site.daemon("60s")
+            .environment(keys("daemon", writerSecret))
+            .set("s3.retry.time", "1s")
+            .launch();
     daemon.process().awaitLine("no answer from " + site.proxy().endpoint(), Site.PATIENCE);
     site.proxy().heal();
     daemon.awaitWriter();
@@ -77,11 +79,17 @@ class MinioAccessIT {
     for (String[] policies : new String[][] {{"lake-reader"}, {"lake-reader", "readwrite"}}) {
       String name = "analyst" + policies.length;
       String secret = users.addUser(name, policies);
-      assertThat(DeltaTable.open(table, S3Access.of(minio.endpoint().toString(), name, secret)).longs("id")).isEqualTo(ids(1, 5));
+      assertThat(
+              DeltaTable.open(table, S3Access.of(minio.endpoint().toString(), name, secret))
+                  .longs("id"))
+          .isEqualTo(ids(1, 5));
       try (ObjectStore store = Site.open(table, minio, name, secret)) {
-        assertThatThrownBy(() -> store.put(RawLog.key(1, "json"), new byte[1])).hasMessageContaining("AccessDenied");
-        assertThatThrownBy(() -> store.putIfAbsent(RawLog.key(99, "json"), new byte[1])).hasMessageContaining("AccessDenied");
-        assertThatThrownBy(() -> store.delete(RawLog.key(0, "json"))).hasMessageContaining("AccessDenied");
+        assertThatThrownBy(() -> store.put(RawLog.key(1, "json"), new byte[1]))
+            .hasMessageContaining("AccessDenied");
+        assertThatThrownBy(() -> store.putIfAbsent(RawLog.key(99, "json"), new byte[1]))
+            .hasMessageContaining("AccessDenied");
+        assertThatThrownBy(() -> store.delete(RawLog.key(0, "json")))
+            .hasMessageContaining("AccessDenied");
       }
     }
   }
@@ -104,15 +112,19 @@ class MinioAccessIT {
     String secret = users.addUser("mistaken", "lake-reader");
     Child mistaken = site.daemon("60s").environment(keys("mistaken", secret)).launch().process();
     assertThat(mistaken.awaitExit(Site.PATIENCE)).isEqualTo(2);
-    assertThat(mistaken.output().lines().filter(line -> !line.contains(" INFO "))).singleElement().asString()
-.contains("AccessDenied", "AWS_ACCESS_KEY_ID").doesNotContain(secret, "probe");
+    assertThat(mistaken.output().lines().filter(line -> !line.contains(" INFO ")))
+        .singleElement()
+        .asString()
+        .contains("AccessDenied", "AWS_ACCESS_KEY_ID")
+        .doesNotContain(secret, "probe");
   }
 
   @Test
   void acknowledgesNothingWhileOnlyTheLogIsUnwritable() {
     deliver(daemon, "LOCKED", rows(1, 5));
     site.proxy().inject(Request.writesUnder("locked/_delta_log"), Fault.refuse());
-    assertThat(Feed.refusal(daemon, "LOCKED", rows(6, 8))).hasMessageContainingAll("locked/_delta_log", "AccessDenied", "policy");
+    assertThat(Feed.refusal(daemon, "LOCKED", rows(6, 8)))
+        .hasMessageContainingAll("locked/_delta_log", "AccessDenied", "policy");
     assertThat(site.ids("locked")).isEqualTo(ids(1, 5));
     assertThat(daemon.process().output()).contains("locked/_delta_log");
 
@@ -124,7 +136,10 @@ class MinioAccessIT {
   @Test
   void keepsOneCopyAndItsFileWhenEveryReplyToACommitIsLost() throws IOException {
     deliver(daemon, "DOUBTED", rows(1, 5));
-    FaultProxy.Rule deletes = site.proxy().count(Request.writesUnder("doubted").and(request -> request.method().equals("DELETE")));
+    FaultProxy.Rule deletes =
+        site.proxy()
+            .count(
+                Request.writesUnder("doubted").and(request -> request.method().equals("DELETE")));
     FaultProxy.Rule lost = site.proxy().inject(Request::isCommit, Fault.loseReply());
     Feed.refusal(daemon, "DOUBTED", rows(6, 8));
     assertThat(site.ids("doubted")).isEqualTo(ids(1, 8));

@@ -1,23 +1,23 @@
 package io.voltlake.deploy.writer;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.check.minio.MinioServer;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.minio.Checksum;
 import io.minio.Signer;
 import io.minio.Time;
 import io.minio.errors.MinioException;
+import io.voltlake.check.minio.MinioServer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.UUID;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.GCMParameterSpec;
@@ -45,10 +45,18 @@ final class MinioUsers {
   }
 
   /** Returns the user's secret key. */
-  String addUser(String name, String... policies) throws IOException, MinioException, GeneralSecurityException {
+  String addUser(String name, String... policies)
+      throws IOException, MinioException, GeneralSecurityException {
     String secret = UUID.randomUUID().toString();
-    put("add-user?accessKey=" + name, sealed("{\"secretKey\": \"" + secret + "\", \"status\": \"enabled\"}"));
-    put("set-user-or-group-policy?isGroup=false&policyName=" + String.join("%2C", policies) + "&userOrGroup=" + name, new byte[0]);
+    put(
+        "add-user?accessKey=" + name,
+        sealed("{\"secretKey\": \"" + secret + "\", \"status\": \"enabled\"}"));
+    put(
+        "set-user-or-group-policy?isGroup=false&policyName="
+            + String.join("%2C", policies)
+            + "&userOrGroup="
+            + name,
+        new byte[0]);
     return secret;
   }
 
@@ -63,7 +71,10 @@ final class MinioUsers {
             .header("x-amz-date", ZonedDateTime.now(ZoneOffset.UTC).format(Time.AMZ_DATE_FORMAT))
             .build();
     try (Response response =
-        http.newCall(Signer.signV4S3(request, MinioServer.REGION, MinioServer.ACCESS_KEY, minio.secretKey(), hash)).execute()) {
+        http.newCall(
+                Signer.signV4S3(
+                    request, MinioServer.REGION, MinioServer.ACCESS_KEY, minio.secretKey(), hash))
+            .execute()) {
       assertThat(response.code()).as(response.body().string()).isEqualTo(200);
     }
   }
@@ -80,13 +91,21 @@ final class MinioUsers {
     fragment.updateAAD(new byte[] {LAST_FRAGMENT});
     fragment.updateAAD(cipher(key, nonce, 0).doFinal());
     byte[] text = fragment.doFinal(json.getBytes(UTF_8));
-    return ByteBuffer.allocate(41 + text.length).put(salt).put(PBKDF2_AES_GCM).put(nonce).put(text).array();
+    return ByteBuffer.allocate(41 + text.length)
+        .put(salt)
+        .put(PBKDF2_AES_GCM)
+        .put(nonce)
+        .put(text)
+        .array();
   }
 
-  private static Cipher cipher(byte[] key, byte[] nonce, int sequence) throws GeneralSecurityException {
-    byte[] vector = ByteBuffer.allocate(12).order(ByteOrder.LITTLE_ENDIAN).put(nonce).putInt(sequence).array();
+  private static Cipher cipher(byte[] key, byte[] nonce, int sequence)
+      throws GeneralSecurityException {
+    byte[] vector =
+        ByteBuffer.allocate(12).order(ByteOrder.LITTLE_ENDIAN).put(nonce).putInt(sequence).array();
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-    cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new GCMParameterSpec(128, vector));
+    cipher.init(
+        Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new GCMParameterSpec(128, vector));
     return cipher;
   }
 }

@@ -1,17 +1,16 @@
 package io.voltlake.deploy.writer;
 
 import io.voltlake.check.cluster.DaemonProcess;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
-import java.util.List;
 import io.voltlake.check.minio.MinioServer;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
-
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests that share a daemon, each with its own stream: first on a disk, then on MinIO. */
 @ParameterizedClass
@@ -28,7 +27,8 @@ abstract class OneDaemon {
     minio = MinioServer.start(directory.resolve("minio"));
     site = new Site(kind, minio, directory);
     daemon =
-        site.daemon("60s").set("checkpoint.interval", "10")
+        site.daemon("60s")
+            .set("checkpoint.interval", "10")
             .set("stream.regions.partition.by", "value:region")
             .set("stream.halted.foreign.changes", "halt")
             .start()

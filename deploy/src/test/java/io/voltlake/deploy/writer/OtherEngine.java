@@ -1,20 +1,19 @@
 package io.voltlake.deploy.writer;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.voltlake.check.table.LiveFile;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.voltlake.check.table.LiveFile;
 import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Commits what Spark would, through a put-if-absent log store. DuckDB writes its Parquet. */
 final class OtherEngine {
@@ -35,7 +34,9 @@ final class OtherEngine {
     List<LiveFile> files = site.table(table).files();
     List<String> actions = new ArrayList<>();
     for (LiveFile file : files) {
-      Files.write(scratch.resolve("in" + actions.size() + ".parquet"), objects.read(file.path()).orElseThrow());
+      Files.write(
+          scratch.resolve("in" + actions.size() + ".parquet"),
+          objects.read(file.path()).orElseThrow());
       actions.add(remove(file, false));
     }
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
@@ -50,8 +51,17 @@ final class OtherEngine {
     actions.add(
         action(
             "add",
-            Map.of("path", path, "partitionValues", files.get(0).partitionValues(), "size", merged.length,
-                "modificationTime", System.currentTimeMillis(), "dataChange", false)));
+            Map.of(
+                "path",
+                path,
+                "partitionValues",
+                files.get(0).partitionValues(),
+                "size",
+                merged.length,
+                "modificationTime",
+                System.currentTimeMillis(),
+                "dataChange",
+                false)));
     commit("OPTIMIZE", actions);
     for (LiveFile file : files) {
       objects.delete(file.path());
@@ -72,21 +82,45 @@ final class OtherEngine {
   void upgradeProtocol() throws IOException {
     List<String> features = List.of("deletionVectors");
     Map<String, Object> protocol =
-        Map.of("minReaderVersion", 3, "minWriterVersion", 7, "readerFeatures", features, "writerFeatures", features);
+        Map.of(
+            "minReaderVersion",
+            3,
+            "minWriterVersion",
+            7,
+            "readerFeatures",
+            features,
+            "writerFeatures",
+            features);
     commit("UPGRADE PROTOCOL", List.of(action("protocol", protocol)));
   }
 
   private void commit(String operation, List<String> actions) throws IOException {
     Map<String, Object> about =
-        Map.of("timestamp", System.currentTimeMillis(), "operation", operation, "operationParameters", Map.of(),
-            "userName", USER, "engineInfo", NAME);
-    site.log(table).append(Stream.concat(Stream.of(action("commitInfo", about)), actions.stream()).toList());
+        Map.of(
+            "timestamp",
+            System.currentTimeMillis(),
+            "operation",
+            operation,
+            "operationParameters",
+            Map.of(),
+            "userName",
+            USER,
+            "engineInfo",
+            NAME);
+    site.log(table)
+        .append(Stream.concat(Stream.of(action("commitInfo", about)), actions.stream()).toList());
   }
 
   private static String remove(LiveFile file, boolean dataChange) {
     return action(
         "remove",
-        Map.of("path", file.path(), "deletionTimestamp", System.currentTimeMillis(), "dataChange", dataChange));
+        Map.of(
+            "path",
+            file.path(),
+            "deletionTimestamp",
+            System.currentTimeMillis(),
+            "dataChange",
+            dataChange));
   }
 
   private static String action(String kind, Object body) {

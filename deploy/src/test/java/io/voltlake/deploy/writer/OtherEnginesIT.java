@@ -1,18 +1,18 @@
 package io.voltlake.deploy.writer;
 
-import io.voltlake.connector.row.Column;
-import io.voltlake.connector.row.ColumnType;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.voltlake.deploy.writer.Feed.deliver;
 import static io.voltlake.deploy.writer.Feed.ids;
 import static io.voltlake.deploy.writer.Feed.refusal;
 import static io.voltlake.deploy.writer.Feed.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Another engine commits to a table while the daemon runs. */
 class OtherEnginesIT extends OneDaemon {
@@ -51,14 +51,16 @@ class OtherEnginesIT extends OneDaemon {
   }
 
   @Test
-  void haltsOneTableAtAChangeOfDataUntilAnOperatorAcceptsIt(@TempDir Path scratch) throws Exception {
+  void haltsOneTableAtAChangeOfDataUntilAnOperatorAcceptsIt(@TempDir Path scratch)
+      throws Exception {
     deliver(daemon, "HALTED", rows(1, 4));
     OtherEngine engine = new OtherEngine(site, "halted");
     engine.optimize(scratch);
     deliver(daemon, "HALTED", rows(5, 5));
     engine.deleteAllRows();
 
-    assertThat(refusal(daemon, "HALTED", rows(6, 8))).hasMessageContainingAll("halted", "DELETE", OtherEngine.NAME, "foreign.changes");
+    assertThat(refusal(daemon, "HALTED", rows(6, 8)))
+        .hasMessageContainingAll("halted", "DELETE", OtherEngine.NAME, "foreign.changes");
     assertThat(deliver(daemon, "BESIDE", rows(1, 1)).stored()).isEqualTo(1);
 
     daemon.process().terminate();
@@ -93,6 +95,8 @@ class OtherEnginesIT extends OneDaemon {
 
   private static void assertNoticed(String table, String level, String operation) {
     assertThat(logged(table))
-        .anySatisfy(line -> assertThat(line).contains(level, operation, OtherEngine.NAME, OtherEngine.USER));
+        .anySatisfy(
+            line ->
+                assertThat(line).contains(level, operation, OtherEngine.NAME, OtherEngine.USER));
   }
 }

@@ -1,14 +1,15 @@
 package io.voltlake.deploy.writer;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A table's log as plain JSON, to see who wrote what and to commit as another engine would. */
 final class RawLog {

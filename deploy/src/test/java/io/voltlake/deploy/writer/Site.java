@@ -1,27 +1,26 @@
 package io.voltlake.deploy.writer;
 
-import org.awaitility.core.ConditionFactory;
-
-import java.util.ArrayList;
-import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import java.time.Duration;
-import io.voltlake.check.minio.FaultProxy;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.voltlake.check.minio.MinioServer;
-import io.voltlake.sink.storage.ObjectStore;
-import java.nio.file.Path;
-import io.voltlake.check.table.S3Access;
-import io.voltlake.sink.storage.Stores;
-import io.voltlake.check.table.TableLocation;
-import java.util.UUID;
 import static org.awaitility.Awaitility.await;
 
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.MinioServer;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.S3Access;
+import io.voltlake.check.table.TableLocation;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.storage.ObjectStore;
+import io.voltlake.sink.storage.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.awaitility.core.ConditionFactory;
 
 /** An empty lake for a test, and the daemons on it. On MinIO they reach it through a proxy. */
 final class Site implements AutoCloseable {
@@ -60,13 +59,13 @@ final class Site implements AutoCloseable {
     return await().atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO);
   }
 
-  /** A daemon that is not yet started. Its files stay as they are written, with no compaction. */
+  /** A daemon that is not yet started. Unless a test says otherwise, it merges no files. */
   DaemonProcess daemon(String lease) {
     DaemonProcess daemon =
         new DaemonProcess(directory.resolve("daemon" + daemons.size() + ".log"), uri)
             .set(proxy.settings())
             .set("writer.lease", lease)
-.set("compaction.enabled", "false")
+            .set("compaction.enabled", "false")
             .environment(minio.environment())
             .environment(Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
     daemons.add(daemon);

@@ -1,8 +1,7 @@
 package io.voltlake.check.minio;
 
-import java.util.concurrent.CompletableFuture;
-
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 
 /**
