@@ -1,10 +1,14 @@
 package io.voltlake.sink.retract;
 
+import java.util.Optional;
+
 /** Where a partition's sequence numbers cross the time of the last recovery. */
 final class Crossing {
   private final long recoveredAt;
   private long lastBefore;
+  private long latestBefore = Long.MIN_VALUE;
   private long firstAfter = Survey.NONE;
+  private long lastAfter;
 
   Crossing(long recoveredAt) {
     this.recoveredAt = recoveredAt;
@@ -13,8 +17,10 @@ final class Crossing {
   void add(long sequence, long micros) {
     if (micros < recoveredAt) {
       lastBefore = Math.max(lastBefore, sequence);
+      latestBefore = Math.max(latestBefore, micros);
     } else {
       firstAfter = Math.min(firstAfter, sequence);
+      lastAfter = Math.max(lastAfter, sequence);
     }
   }
 
@@ -26,6 +32,13 @@ final class Crossing {
   /** Whether numbers are missing between the two sides, so that a rewind could still arrive. */
   boolean open() {
     return !quiet() && lastBefore > 0 && firstAfter - 1 > lastBefore;
+  }
+
+  /** The rows from before the recovery beyond a number, unless a later row is beyond it too. */
+  Optional<Span> beyond(long sequence) {
+    return lastAfter > sequence
+        ? Optional.empty()
+        : Optional.of(new Span(sequence + 1, lastBefore, latestBefore));
   }
 
   long lastBefore() {

@@ -1,9 +1,9 @@
 package io.voltlake.sink.retract;
 
 import io.voltlake.sink.retract.LivePositions.Position;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All the evidence about one partition, and what follows from it.
@@ -54,12 +54,7 @@ record PartitionCase(
           "VoltDB is at %d, which --position contradicts".formatted(volt.sequence()));
     }
     if (volt.sequence() < end()) {
-      return survey.latest() < testimony.live().orElseThrow().startedAt()
-          ? after(volt.sequence(), "VoltDB is at " + volt.sequence())
-          : Verdict.refused(
-              ("VoltDB is at %d, but has run since before the table's row %d. Either the stream was"
-                      + " created again, or this is another database")
-                  .formatted(volt.sequence(), end()));
+      return after(volt.sequence(), "VoltDB is at " + volt.sequence());
     }
     if (trace.tail().isPresent() && volt.sequence() > end() && !behind) {
       return Verdict.refused(
@@ -122,9 +117,14 @@ record PartitionCase(
   }
 
   private Verdict after(long last, String evidence) {
-    List<Span> spans = new ArrayList<>(trace.spans());
-    spans.add(new Span(last + 1, survey.last(), survey.latest()));
-    return Verdict.settled(spans, evidence);
+    Optional<Span> beyond = crossing.orElseThrow().beyond(last);
+    if (beyond.isEmpty()) {
+      return Verdict.refused(
+          evidence
+              + ", but the table has later rows from since it started. Either the stream was"
+              + " created again, or this is another database");
+    }
+    return Verdict.settled(Stream.concat(trace.spans().stream(), beyond.stream()).toList(), evidence);
   }
 
   private boolean startsSpan(long last) {

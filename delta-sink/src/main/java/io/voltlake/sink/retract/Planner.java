@@ -1,5 +1,7 @@
 package io.voltlake.sink.retract;
 
+import java.util.stream.LongStream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.voltlake.sink.config.SettingsException;
@@ -62,11 +64,13 @@ final class Planner {
 
   /** A time that no row from before the last known recovery has reached. */
   private OptionalLong lastRecovery(Collection<Trace> traces) {
-    if (testimony.recoveredAt().isPresent()) {
-      return testimony.recoveredAt();
-    }
-    if (testimony.live().isPresent()) {
-      return OptionalLong.of(testimony.live().get().startedAt());
+    OptionalLong stated =
+        LongStream.concat(
+                testimony.recoveredAt().stream(),
+                testimony.live().stream().mapToLong(LivePositions::startedAt))
+            .min();
+    if (stated.isPresent()) {
+      return stated;
     }
     OptionalLong lastRolledBack =
         traces.stream().flatMap(trace -> trace.spans().stream()).mapToLong(Span::upTo).max();

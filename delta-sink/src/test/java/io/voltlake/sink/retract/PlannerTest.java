@@ -126,6 +126,15 @@ class PlannerTest {
   }
 
   @Example
+  void findsRolledBackRowsThatArrivedAfterAnEarlierRetraction() throws IOException {
+    export(0, 1, 5, 0);
+    export(0, 6, 7, 60);
+    export(0, 11, 12, 1);
+
+    assertThat(taken(volt(30, new Position(7, 60 * SECOND)))).isEqualTo(exported(0, 11, 12, 1));
+  }
+
+  @Example
   void refusesADatabaseThatNeverStopped() throws IOException {
     export(0, 1, 10, 60);
 

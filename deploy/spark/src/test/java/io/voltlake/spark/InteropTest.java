@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.voltlake.check.pipeline.Pipeline;
 import io.voltlake.spark.Pipeline.Change;
 import java.nio.file.Path;
 import java.util.List;

@@ -75,6 +75,10 @@ class RewindIT {
       assertThat(DeltaTable.rowsOf(lake.resolve("accounts_retracted"))).isNotEmpty();
       assertThat(view(views)).containsExactlyInAnyOrderElementsOf(accounts());
 
+      assertThat(status().lines().filter(line -> line.contains("rewind in partition")))
+          .isNotEmpty()
+          .allMatch(line -> line.endsWith("(settled)"));
+
       pay(40);
       changeAccounts(40);
       awaitExport();
@@ -88,10 +92,12 @@ class RewindIT {
 
   private void retractPaymentsWithOneQuietPartition() throws Exception {
     audit().exiting(1);
+    assertThat(status()).contains("payments: rewind in partition").doesNotContain("(settled)");
     assertThat(retract("payments", "--yes").exiting(1).out())
         .contains("numbers are reused", "no row has come since the recovery");
     Ran plan = retract("payments", "--volt", volt.address()).exiting(0);
     assertThat(plan.out()).contains("partition 0", "partition 1", "Add --yes to move 30 rows");
+    System.out.println(plan.out());
     assertThat(plan.err()).contains("streaming readers will see a delete");
     assertThat(lake.resolve("payments_retracted")).doesNotExist();
 
@@ -195,6 +201,10 @@ class RewindIT {
     List<String> command = new ArrayList<>(List.of("retract", "--set", "lake.uri=" + lake));
     command.addAll(List.of(arguments));
     return Ran.of(directory, Installation.command("voltlake", command));
+  }
+
+  private String status() throws Exception {
+    return Ran.of(directory, "voltlake", "status", "--set=lake.uri=" + lake).out();
   }
 
   private Ran audit() throws Exception {
