@@ -124,7 +124,8 @@ record PartitionCase(
               + ", but the table has later rows from since it started. Either the stream was"
               + " created again, or this is another database");
     }
-    return Verdict.settled(Stream.concat(trace.spans().stream(), beyond.stream()).toList(), evidence);
+    return Verdict.settled(
+        Stream.concat(trace.spans().stream(), beyond.stream()).toList(), evidence);
   }
 
   private boolean startsSpan(long last) {

@@ -1,7 +1,5 @@
 package io.voltlake.sink.retract;
 
-import java.util.stream.LongStream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.voltlake.sink.config.SettingsException;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /** Decides which rows were rolled back, from their identities and the testimony alone. */
 final class Planner {

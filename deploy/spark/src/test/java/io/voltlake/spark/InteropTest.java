@@ -14,6 +14,7 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.types.StructType;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import scala.Option;
 
 class InteropTest {
   @TempDir static Path directory;
@@ -72,10 +74,10 @@ class InteropTest {
 
     assertThat(pipeline.insert("optimized", 21, 40)).isEqualTo(10);
 
-    DeltaLog.forTable(spark, pipeline.table("optimized")).checkpoint();
+    checkpoint("optimized");
     pipeline.insert("optimized", 41, 41);
     spark.sql("OPTIMIZE delta.`" + pipeline.table("optimized") + "`").collect();
-    DeltaLog.forTable(spark, pipeline.table("optimized")).checkpoint();
+    checkpoint("optimized");
     pipeline.restart();
     assertThat(pipeline.insert("optimized", 1, 50)).isEqualTo(9);
 
@@ -140,12 +142,27 @@ class InteropTest {
     Row row =
         KafkaToDelta.typed(spark.createDataset(List.of(message), Encoders.STRING()).toDF(), columns)
             .selectExpr(
-                "concat_ws('|', volt_export_timestamp, n IS NULL, s, d, hex(b), t, volt_export_date)")
+                "string(volt_export_timestamp)",
+                "n",
+                "s",
+                "d",
+                "hex(b)",
+                "string(t)",
+                "string(volt_export_date)")
             .first();
 
-    assertThat(row.getString(0))
+    assertThat(row.mkString("|"))
         .isEqualTo(
-            "2023-11-14 22:13:20.001|true|a,\"b\"|12.340000000000|00FF|2024-02-29 12:30:45.123|2023-11-14");
+            "2023-11-14 22:13:20.001|null|a,\"b\"|12.340000000000|00FF|2024-02-29 12:30:45.123|2023-11-14");
+  }
+
+  private static void checkpoint(String stream) {
+    DeltaLog log = DeltaLog.forTable(spark, pipeline.table(stream));
+    Snapshot latest = log.update(false, Option.empty(), Option.empty());
+    log.checkpoint(latest, Option.empty());
+    assertThat(Path.of(pipeline.table(stream), "_delta_log"))
+        .isDirectoryContaining(
+            file -> file.endsWith("%020d.checkpoint.parquet".formatted(latest.version())));
   }
 
   private static Dataset<Row> table(String stream) {
@@ -170,10 +187,9 @@ class InteropTest {
   }
 
   private static List<String> current() {
-    return spark
-        .sql("SELECT concat_ws('|', *) FROM voltdb.accounts_current")
-        .as(Encoders.STRING())
-        .collectAsList();
+    return spark.table("voltdb.accounts_current").collectAsList().stream()
+        .map(row -> row.mkString("|"))
+        .toList();
   }
 
   private static List<Long> ids(Dataset<Row> rows) {

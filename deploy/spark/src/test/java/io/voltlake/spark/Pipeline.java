@@ -39,7 +39,7 @@ final class Pipeline implements AutoCloseable {
         new DaemonProcess(directory.resolve("daemon.log"), lake.toString())
             .set("writer.lease", "2s")
             .set("compaction.enabled", "false")
-            .set("checkpoint.interval", "4")
+            .set("stream.streamed.checkpoint.interval", "4")
             .start()
             .awaitWriter();
   }
