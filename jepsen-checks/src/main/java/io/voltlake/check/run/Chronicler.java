@@ -1,11 +1,13 @@
 package io.voltlake.check.run;
 
+import io.voltlake.check.cluster.Waiting;
 import io.voltlake.check.nemesis.Cycle;
 import io.voltlake.check.nemesis.FaultKind;
 import io.voltlake.check.nemesis.Track;
 import io.voltlake.check.report.Chronicle;
 import io.voltlake.check.table.TableLocation;
 import io.voltlake.check.workload.Recorder;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,6 +22,7 @@ import org.slf4j.LoggerFactory;
 /** Notes faults, surprises and progress as they happen, and tells the user. */
 final class Chronicler implements Track.Listener, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chronicler.class);
+  private static final Duration PROGRESS_LIMIT = Duration.ofSeconds(30);
   private static final int SAMPLE_SECONDS = 2;
   private static final int SAMPLES_PER_REPORT = 10;
 
@@ -53,6 +56,16 @@ final class Chronicler implements Track.Listener, AutoCloseable {
     long count = cycles.stream().filter(each -> each.fault() == cycle.fault()).count();
     LOG.info("{}: healed (cycle {})", label, count);
     recorders.forEach(recorder -> recorder.nemesis("stop-" + label, cycle.description()));
+  }
+
+  /** Waits a while for the lake to grow. A fault that strikes an idle sink tests nothing. */
+  void awaitProgress() {
+    long before = stored();
+    Waiting.until(PROGRESS_LIMIT, () -> stored() > before);
+  }
+
+  private long stored() {
+    return samples.isEmpty() ? 0 : samples.get(samples.size() - 1).stored();
   }
 
   void surprise(String event) {

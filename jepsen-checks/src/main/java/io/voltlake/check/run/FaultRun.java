@@ -135,7 +135,7 @@ final class FaultRun {
     try {
       CompletableFuture.allOf(
               Schedule.tracks(plan.faults(), plan.seed()).stream()
-                  .map(schedule -> new Track(schedule, this::nemesis, chronicler))
+                  .map(schedule -> new Track(schedule, this::armed, chronicler))
                   .map(
                       track ->
                           CompletableFuture.runAsync(() -> track.play(end, plan.cycles()), threads))
@@ -151,6 +151,13 @@ final class FaultRun {
       threads.shutdown();
       loads.forEach(Load::close);
     }
+  }
+
+  private Nemesis armed(FaultKind fault) {
+    return random -> {
+      chronicler.awaitProgress();
+      return nemesis(fault).strike(random);
+    };
   }
 
   private Nemesis nemesis(FaultKind fault) {
