@@ -54,7 +54,9 @@ final class FileParser {
       recoded = content.recoded();
       scanner = new RecordScanner(content.text(), file.size());
       long cutAtLine = readAll(scanner, pacer);
-      longNumbers.check();
+      if (!layout.trustsLongNumbers()) {
+        longNumbers.check();
+      }
       if (rows == 0 && heading.titles() > 0 && !heading.hasNames()) {
         throw new BadFile(1, "the file has text, but no row as VoltDB's exporter writes them");
       }
@@ -166,10 +168,10 @@ final class FileParser {
       records.checkBareRow(fields, resaved);
       lastEndsInText = schema.column(schema.size() - 1).type() == ColumnType.VARCHAR;
     }
-    // A spreadsheet's TSV can look just like the exporter's, but its transaction ids cannot.
-    int watched = resaved ? fields.count() : records.isBare() && !layout.skipsInternals() ? 1 : 0;
-    if (watched > 0 && !layout.trustsLongNumbers()) {
-      longNumbers.inspect(fields, schema, watched, records.line());
+    if (resaved) {
+      longNumbers.inspect(fields, schema, records.line());
+    } else if (!layout.skipsInternals()) {
+      longNumbers.inspectTransaction(fields, records.line());
     }
   }
 

@@ -9,6 +9,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds numbers that a spreadsheet has cut to its 15 digits and padded with zeros. One such number
@@ -20,11 +22,12 @@ final class LongNumbers {
 
   private final Map<String, BadFile> suspects = new LinkedHashMap<>();
   private final Set<String> intact = new HashSet<>();
+  private @Nullable String firstNearMiss;
 
-  /** Looks at the first {@code columns} fields of a row that was read with this schema. */
-  void inspect(Fields fields, Schema schema, int columns, long line) {
+  /** Looks at all of a row that is not as the exporter writes them. */
+  void inspect(Fields fields, Schema schema, long line) {
     int omitted = schema.size() - fields.count();
-    for (int field = 0; field < columns; field++) {
+    for (int field = 0; field < fields.count(); field++) {
       ColumnType type = schema.column(field + omitted).type();
       String column = schema.column(field + omitted).name();
       if (fields.length(field) > SPREADSHEET_DIGITS
@@ -34,10 +37,32 @@ final class LongNumbers {
         if (value.stripTrailingZeros().precision() > SPREADSHEET_DIGITS) {
           intact.add(column);
         } else if (looksCut(value, type)
-            && !(field + omitted == Schema.TRANSACTION_ID && endsInPartition(value, fields))) {
+            && !(field + omitted == Schema.TRANSACTION_ID && offBy(value, fields) == 0)) {
           suspects.putIfAbsent(column, refusal(column, fields.text(field), line));
         }
       }
+    }
+  }
+
+  /**
+   * Looks at a row that seems to be the exporter's. Round numbers are then no evidence, but two
+   * transaction ids that each just miss a possible one are.
+   */
+  void inspectTransaction(Fields fields, long line) {
+    String column = Schema.METADATA.get(Schema.TRANSACTION_ID).name();
+    if (fields.length(Schema.TRANSACTION_ID) <= SPREADSHEET_DIGITS || intact.contains(column)) {
+      return;
+    }
+    String text = fields.text(Schema.TRANSACTION_ID);
+    BigDecimal id = new BigDecimal(text.trim());
+    long offBy = offBy(id, fields);
+    if (id.stripTrailingZeros().precision() > SPREADSHEET_DIGITS
+        || offBy >= Math.pow(10, id.precision() - SPREADSHEET_DIGITS)) {
+      intact.add(column);
+    } else if (offBy > 0 && firstNearMiss == null) {
+      firstNearMiss = text;
+    } else if (offBy > 0 && !text.equals(firstNearMiss)) {
+      suspects.putIfAbsent(column, refusal(column, text, line));
     }
   }
 
@@ -56,16 +81,23 @@ final class LongNumbers {
         : value.precision() >= SPREADSHEET_DIGITS && value.scale() != ColumnType.DECIMAL_SCALE;
   }
 
-  /** A transaction id's low bits are its partition, or all ones if it spans partitions. */
-  private static boolean endsInPartition(BigDecimal transaction, Fields fields) {
-    long low = transaction.longValue() & PARTITION_BITS;
-    return low == PARTITION_BITS || Long.toString(low).equals(fields.text(Schema.PARTITION_ID));
+  /**
+   * The distance to the nearest possible transaction id. Its low bits are the row's partition, or
+   * all ones if it spans partitions, or zero for a replicated table, whose rows say all ones.
+   */
+  private static long offBy(BigDecimal transaction, Fields fields) {
+    long partition = new BigDecimal(fields.text(Schema.PARTITION_ID).trim()).longValue();
+    return LongStream.of(partition == PARTITION_BITS ? 0 : partition, PARTITION_BITS)
+        .map(low -> (transaction.longValue() - low) & PARTITION_BITS)
+        .map(above -> Math.min(above, PARTITION_BITS + 1 - above))
+        .min()
+        .orElseThrow();
   }
 
   private static BadFile refusal(String column, String value, long line) {
     return new BadFile(
         line,
-        "column %s: %s looks rounded by a spreadsheet: the file was saved again, and no value of this column has more than 15 significant digits. Use the exporter's original file, or set import.trust.long.numbers=true if the values are right"
+        "column %s: %s looks rounded by a spreadsheet: no value of this column in the file has more than 15 significant digits. Use the exporter's original file, or set import.trust.long.numbers=true if the values are right"
             .formatted(column, BadRecord.show(value)));
   }
 }

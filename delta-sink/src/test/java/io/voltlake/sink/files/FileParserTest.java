@@ -110,7 +110,7 @@ class FileParserTest {
             "csv",
             minimal.replace("3456789,", "3450000,")),
         text(
-            "line 1: column volt_transaction_id",
+            "line 3: column volt_transaction_id",
             "tsv",
             bare(ROWS).replace("4688\t", "4680\t").replace("1072\t", "1070\t")),
         text(
@@ -137,6 +137,10 @@ class FileParserTest {
             String.join(", ", fields(1, "1", "1", "a")) + ",NULL\n"),
         text("line 1: the file's line ends were changed", "csv", EXPORTED.replace("\n", "\r\n")),
         text("line 1: the quotes around", "tsv", resaved("\t", "\n")),
+        text(
+            "line 3: column volt_transaction_id: '3619631923331070' looks rounded",
+            "csv",
+            EXPORTED.replace("4688", "4690").replace("1072", "1070")),
         text("line 4: the row has 2 fields", "csv", EXPORTED + "Total,2\n"),
         text("line 1: column volt_transaction_id", "csv", "\"x" + EXPORTED.substring(1)),
         text("line 1: the file has text, but no row", "csv", "<html>Not found</html>\n"),
@@ -169,6 +173,17 @@ class FileParserTest {
 
     assertThat(read("notes", "csv", row.getBytes(UTF_8)))
         .containsExactly("1|1000000000000000000|a\r\nb\r");
+  }
+
+  @Test
+  void takesTransactionIdsThatAreRoundByChance() throws Exception {
+    String rows = quoted(fields(4, "4", "a")) + quoted(fields(9, "9", "b"));
+    String replicated = rows.replace("\"0\",\"0\"", "\"16383\",\"0\"");
+
+    for (String content : List.of(rows, replicated, replicated.replace("\"", ""))) {
+      assertThat(read("notes", "csv", content.getBytes(UTF_8))).hasSize(2);
+    }
+    assertThat(rows).contains("3619631923363840", "3619631923445760");
   }
 
   @Test
