@@ -190,6 +190,21 @@ class LiveAuditIT {
 
   @Test
   @Order(6)
+  void shrinksAPageThatIsTooBigForVoltDb() throws Exception {
+    volt.ddl("CREATE TABLE wide (id BIGINT PRIMARY KEY, page VARCHAR(1000000 BYTES))");
+    LongStream.range(0, 60).forEach(id -> volt.call("WIDE.insert", id, "x".repeat(1_000_000)));
+    VoltSource source =
+        new VoltSource(
+            volt.address(), VoltSource.Login.NONE, "wide", List.of("id"), List.of(), 99, PATIENT);
+
+    AuditReport report = new Audit(table("visits"), Instant.MIN, line -> {}).against(source);
+
+    assertThat(report.figure("voltRows")).isEqualTo(60);
+    volt.ddl("DROP TABLE wide");
+  }
+
+  @Test
+  @Order(7)
   void namesWhatVoltDbRolledBack() throws Exception {
     volt.snapshot();
     volt.sql("INSERT INTO accounts (bank, name) VALUES (9, 'undone')");

@@ -37,7 +37,7 @@ final class CatchUpCase implements BenchCase {
       proxy.inject(Request.any(), Fault.latency(LATENCY));
       inserts.start(TRANSACTIONS_PER_SECOND);
       Waiting.pause(trial.time(WARM_UP));
-      volt.awaitAcknowledged(1);
+      volt.await(now -> now.acknowledged() > 0 && isCaughtUp(now));
       Figures figures = outage(proxy, volt, inserts, trial.time(OUTAGE));
       long rows = inserts.stop();
       volt.awaitAcknowledged(rows);
@@ -61,12 +61,8 @@ final class CatchUpCase implements BenchCase {
     Stopwatch up = Stopwatch.start();
     volt.await(now -> now.acknowledged() > backlog.acknowledged());
     double firstCommit = up.seconds();
-    // Caught up is when no more is pending than one flush interval brings.
     BenchVolt.Backlog end =
-        volt.await(
-            now ->
-                now.acknowledged() >= backlog.produced()
-                    && now.pending() <= 1.1 * madeAt * FLUSH.toSeconds());
+        volt.await(now -> now.acknowledged() >= backlog.produced() && isCaughtUp(now));
     double seconds = up.seconds();
     return new Figures()
         .put("backlog_rows", (double) backlog.pending())
@@ -75,5 +71,10 @@ final class CatchUpCase implements BenchCase {
         .put("caught_up_s", seconds)
         .put("drained_rows_per_s", (end.acknowledged() - backlog.acknowledged()) / seconds)
         .ratio("ratio", "drained_rows_per_s", "made_rows_per_s");
+  }
+
+  /** No more is pending than one flush interval brings. */
+  private static boolean isCaughtUp(BenchVolt.Backlog backlog) {
+    return backlog.pending() <= 1.1 * TRANSACTIONS_PER_SECOND * FLUSH.toSeconds();
   }
 }
