@@ -95,7 +95,7 @@ final class Demo {
       runOn();
     }
     LOG.info("[4/5] Waiting for the export to drain");
-    if (!Drain.voltDb(volt, LOG::warn)) {
+    if (!Drain.voltDb(volt)) {
       LOG.warn("VoltDB still has rows to export; see {}", daemon.process().log());
     }
     SortedMap<Long, String> database = WORKLOAD.read(volt);

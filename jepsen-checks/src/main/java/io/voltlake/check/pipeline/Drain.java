@@ -23,16 +23,12 @@ public final class Drain {
 
   private Drain() {}
 
-  /**
-   * Whether VoltDB came to have nothing left to export.
-   *
-   * @param surprises hears of each gap that VoltDB had to be told to skip
-   */
-  public static boolean voltDb(VoltCluster volt, Consumer<String> surprises) {
+  /** Whether VoltDB came to have nothing left to export. */
+  public static boolean voltDb(VoltCluster volt) {
     volt.call("@Quiesce");
     // The statistics trail the flush, so one empty reading proves nothing.
     Waiting.pause(POLL.multipliedBy(2));
-    return untilEmpty(() -> backlog(volt, surprises));
+    return untilEmpty(() -> backlog(volt));
   }
 
   /** Waits until the table has these ids, which a broker has taken, or stops gaining them. */
@@ -46,22 +42,13 @@ public final class Drain {
         });
   }
 
-  /** Lets each stream go on that waits for rows which no node has, as an operator would. */
-  public static long backlog(VoltCluster volt, Consumer<String> surprises) {
+  private static long backlog(VoltCluster volt) {
     VoltTable statistics = volt.call("@Statistics", "EXPORT", 0)[0];
     long pending = 0;
-    Set<String> blocked = new TreeSet<>();
     while (statistics.advanceRow()) {
       pending += statistics.getLong("TUPLE_PENDING");
-      if (statistics.getString("STATUS").equals("BLOCKED")) {
-        blocked.add(statistics.getString("SOURCE"));
-      }
     }
-    for (String stream : blocked) {
-      surprises.accept("VoltDB's export of " + stream + " was blocked by a gap, and was released");
-      volt.call("@ExportControl", stream, new String[] {"lake"}, "release");
-    }
-    return pending + blocked.size();
+    return pending;
   }
 
   private static boolean untilEmpty(LongSupplier backlog) {

@@ -180,7 +180,7 @@ final class FaultRun {
     LOG.info("Waiting for the export to drain");
     sinkFaults.repair();
     voltFaults.repair(List.of());
-    boolean drained = Drain.voltDb(pipeline.volt(), chronicler::surprise);
+    boolean drained = Drain.voltDb(pipeline.volt());
     // On the direct route an acknowledged row must be in the table already, so there is no wait.
     if (plan.route() == Route.KAFKA) {
       for (Workload workload : WORKLOADS) {

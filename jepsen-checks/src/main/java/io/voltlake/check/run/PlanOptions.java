@@ -19,8 +19,8 @@ import picocli.CommandLine.Spec;
 
 /** The options that make a {@link Plan}. */
 final class PlanOptions {
-  /** What the judge can hold in the launcher's heap. */
-  private static final long MOST_TRANSACTIONS = 1_000_000;
+  /** Heap that the judge needs for each transaction of a run. */
+  private static final long BYTES_PER_TRANSACTION = 2048;
 
   @Option(
       names = "--faults",
@@ -79,9 +79,12 @@ final class PlanOptions {
     if (rate < 1 || cycles < 0) {
       throw wrong("--rate must be at least 1, and --cycles at least 0");
     }
-    if (rate * time.toSeconds() > MOST_TRANSACTIONS) {
+    long most = Runtime.getRuntime().maxMemory() / BYTES_PER_TRANSACTION;
+    if (time.toSeconds() > most / rate) {
       throw wrong(
-          "a run holds at most " + MOST_TRANSACTIONS + " transactions: lower --rate or --time");
+          "this heap can judge "
+              + most
+              + " transactions: lower --rate or --time, or raise -Xmx in JAVA_OPTS");
     }
     return new Plan(
         chosen,

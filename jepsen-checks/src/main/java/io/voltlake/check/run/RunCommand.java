@@ -99,6 +99,8 @@ public final class RunCommand implements Callable<Integer> {
     List<String> arguments = plan.arguments();
     arguments.addAll(List.of("--isolated", "--dir", folder.root().toString()));
     ProcessBuilder inner = Installation.command("voltlake-check", arguments);
+    String options = System.getenv().getOrDefault("JAVA_OPTS", "");
+    inner.environment().merge("JAVA_OPTS", options, (ours, users) -> ours + " " + users);
     // In a user namespace the JVM would take itself for root, and look for root's caches.
     inner.environment().put("XDG_CACHE_HOME", String.valueOf(MavenClassPath.cache().getParent()));
     inner
