@@ -95,7 +95,7 @@ public record RunResult(Chronicle chronicle, List<StreamResult> streams, List<Do
     }
     if (validity() == Validity.INVALID) {
       return doubts().isEmpty()
-          ? "Every anomaly is VoltDB's. The sink stored what VoltDB delivered, exactly once."
+          ? "Every anomaly is VoltDB's. The lake holds each acknowledged row exactly once."
           : "VoltDB is at fault, and there is not enough evidence to clear the sink.";
     }
     return doubts().isEmpty()

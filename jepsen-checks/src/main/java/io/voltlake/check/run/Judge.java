@@ -90,6 +90,7 @@ final class Judge {
     totals.put("in VoltDB", counted.inDatabase());
     totals.put("delivered", (long) deliveries.delivered().size());
     totals.put("redelivered", deliveries.repeats());
+    totals.put("acknowledged", (long) deliveries.acknowledged().size());
     totals.put("in the lake", (long) stored.rows().size());
     List<String> defects = new ArrayList<>();
     if (table.find().isPresent()) {
