@@ -97,6 +97,7 @@ final class Feed {
       surroundings.wakeWhenDone(start);
     }
     if (start.isDone()) {
+      committed = Map.of(); // They may belong to an earlier topic of this name.
       Start found = start.join();
       start = null;
       Settings settings = surroundings.settings().forStream(stream);

@@ -1,5 +1,8 @@
 package io.voltlake.sink.kafka;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import static java.util.Objects.requireNonNull;
 
 import io.voltlake.sink.commit.Refusal;
@@ -31,6 +34,7 @@ import org.apache.kafka.common.TopicPartition;
 public final class Feeds {
   static final long BUDGET_BYTES = 64L << 20;
 
+  private static final Logger LOG = LoggerFactory.getLogger(Feeds.class);
   private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(5);
 
   private final Surroundings surroundings;
@@ -102,6 +106,7 @@ public final class Feeds {
   }
 
   private void forget(String topic) {
+    LOG.warn("topic {} is gone, with any messages that had not been read", topic);
     feeds.remove(topic);
     streamOf(topic).ifPresent(health()::clear);
   }

@@ -90,7 +90,7 @@ public final class KafkaRoute implements Closeable {
         try (Brokers brokers = new Brokers(settings);
             Fetcher fetcher = new Fetcher(settings)) {
           read(brokers, fetcher);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
           health.report(ALL_STREAMS, refusal(settings, e));
         }
       } while (!closing.await(discoveryMillis, TimeUnit.MILLISECONDS));
@@ -142,7 +142,7 @@ public final class KafkaRoute implements Closeable {
     }
   }
 
-  private static Refusal refusal(Settings settings, RuntimeException failure) {
+  private static Refusal refusal(Settings settings, Throwable failure) {
     return failure instanceof KafkaException
         ? Brokers.unavailable(settings.get(KafkaSettings.BOOTSTRAP_SERVERS), "connect", failure)
         : Refusal.of(failure);

@@ -210,10 +210,7 @@ public final class Reading {
 
   private CompletableFuture<Receipt> putAside(Sink sink, Block letters) {
     LOG.warn(
-        "{}: {} messages cannot be parsed; the table {}_dead_letters gets them, with the reasons",
-        stream,
-        letters.rows(),
-        stream);
+        "{}: putting messages that cannot be parsed in the table {}_dead_letters: {} of them", stream, stream, letters.rows());
     return sink.submit(
         new Batch(
             stream + DeadLetters.STREAM_SUFFIX, List.of(letters), Map.of(), Batch.INCOMPLETE));

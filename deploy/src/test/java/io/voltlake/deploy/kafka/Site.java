@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -155,6 +156,19 @@ final class Site implements AutoCloseable {
         .filter(entry -> entry.getKey().topic().equals(topic(stream)))
         .mapToLong(entry -> entry.getValue().offset())
         .sum();
+  }
+
+  /**
+   * Sends three rows, and lets retention take all but the last. A reader that has been stopped may
+   * still get the first, by a fetch that was under way, but never the second.
+   */
+  void sendAndLose(String stream, long first) throws Exception {
+    long kept = 0;
+    for (long id = first; id < first + 3; id++) {
+      kept = send(stream, 0, null, row(id, "note")).get().offset();
+    }
+    TopicPartition partition = new TopicPartition(topic(stream), 0);
+    admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(kept))).all().get();
   }
 
   /** Deletes a stream's topic and creates it again, empty. */

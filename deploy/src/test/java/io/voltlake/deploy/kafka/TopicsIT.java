@@ -53,13 +53,19 @@ class TopicsIT {
 
   @Test
   void haltsAtARecreatedTopicOrLostOffsetsUntilToldToReread(Site site) throws Exception {
-    site.create(2, "recreated", "trimmed", "sound");
-    for (String stream : List.of("recreated", "trimmed", "sound")) {
+    site.create(2, "recreated", "trimmed", "overtaken", "sound");
+    for (String stream : List.of("recreated", "trimmed", "overtaken", "sound")) {
       site.send(stream, 1, 1, 5);
     }
     site.daemon.start();
     site.awaitIds("recreated", range(1, 5));
     site.awaitIds("trimmed", range(1, 5));
+    site.awaitIds("overtaken", range(1, 5));
+
+    site.daemon.process().pause();
+    site.sendAndLose("overtaken", 6);
+    site.daemon.process().resume();
+    site.awaitFault("topic " + site.topic("overtaken") + " has lost messages to retention");
 
     site.recreate("recreated", 1);
     site.send("recreated", 0, 4, 20);
@@ -75,6 +81,7 @@ class TopicsIT {
     site.send("sound", 0, 6, 9);
     site.awaitIds("sound", range(1, 9));
     assertThat(site.longs("trimmed", "id")).isEqualTo(range(1, 5));
+    assertThat(site.longs("overtaken", "id")).doesNotContain(8L);
 
     site.daemon.process().terminate();
     site.daemon.set("stream.recreated.kafka.reread", "1").set("stream.trimmed.kafka.reread", "1");
