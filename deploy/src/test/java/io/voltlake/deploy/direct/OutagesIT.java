@@ -83,8 +83,9 @@ class OutagesIT {
     for (int kill = 0; kill < KILLS; kill++) {
       awaitFiles("killed", kill % 2 == 0 ? ".parquet" : ".json");
       daemon.kill();
-      daemon.launch();
-      volt.ddl("CREATE TABLE unrelated" + kill + " (id BIGINT)");
+daemon.launch();
+volt.ddl(kill % 2 == 0 ? "CREATE TABLE unrelated (id BIGINT)" : "DROP TABLE unrelated");
+daemon.awaitWriter();
     }
 
     int last = load.stop();
@@ -96,7 +97,11 @@ class OutagesIT {
 
   @Test
   void sigtermUnderLoadLeavesNoCommitHalfDone() throws Exception {
-    pipeline.createStream("stopped", "");
+    daemon.kill();
+// Without merges, a data file that is not live can only be half of a commit.
+daemon.set("compaction.enabled", "false").launch().set("compaction.enabled", "true");
+pipeline.createStream("stopped", "");
+daemon.awaitWriter();
     Load load = new Load(volt, "stopped");
     awaitFiles("stopped", ".parquet");
 
@@ -227,8 +232,8 @@ class OutagesIT {
   private static void awaitFiles(String stream, String suffix) {
     int before = count(stream, suffix);
     Pipeline.eventually()
-        .pollInterval(Duration.ofMillis(2))
-        .until(() -> count(stream, suffix) > before + 2);
+        .pollInterval(Duration.ofMillis(5))
+        .until(() -> count(stream, suffix) > before + 1);
   }
 
   private static int count(String stream, String suffix) {

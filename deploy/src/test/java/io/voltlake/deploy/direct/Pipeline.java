@@ -39,7 +39,7 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
     daemon.launch();
     VoltCluster volt =
         VoltCluster.in(directory.resolve("volt"))
-            .flushInterval(Duration.ofMillis(100))
+            .flushInterval(Duration.ofMillis(250))
             .jvmFlags(jvmFlags)
             .export(target)
             .start();
@@ -61,9 +61,9 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
 
   /** Waits for the table to have so many rows and for VoltDB to have no more for it. */
   List<Map<String, Object>> rows(String stream, int count) {
-    eventually()
-        .until(
-            () -> DeltaTable.rowsOf(lake.resolve(stream)).size() >= count && pending(stream) == 0);
+    // Reading the table over and over would slow the daemon that is draining a backlog into it.
+eventually().until(() -> pending(stream) == 0);
+eventually().until(() -> DeltaTable.rowsOf(lake.resolve(stream)).size() >= count && pending(stream) == 0);
     List<Map<String, Object>> rows = DeltaTable.rowsOf(lake.resolve(stream));
     assertThat(rows.size()).as("rows of " + stream).isEqualTo(count);
     return rows;
