@@ -1,8 +1,5 @@
 package io.voltlake.sink.kafka;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import static java.util.Objects.requireNonNull;
 
 import io.voltlake.sink.commit.Refusal;
@@ -26,6 +23,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The topics that one thread carries into their tables, within one budget of memory. Its driver,

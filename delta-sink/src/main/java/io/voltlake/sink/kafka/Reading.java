@@ -210,7 +210,10 @@ public final class Reading {
 
   private CompletableFuture<Receipt> putAside(Sink sink, Block letters) {
     LOG.warn(
-        "{}: putting messages that cannot be parsed in the table {}_dead_letters: {} of them", stream, stream, letters.rows());
+        "{}: putting messages that cannot be parsed in the table {}_dead_letters: {} of them",
+        stream,
+        stream,
+        letters.rows());
     return sink.submit(
         new Batch(
             stream + DeadLetters.STREAM_SUFFIX, List.of(letters), Map.of(), Batch.INCOMPLETE));

@@ -83,9 +83,9 @@ class OutagesIT {
     for (int kill = 0; kill < KILLS; kill++) {
       awaitFiles("killed", kill % 2 == 0 ? ".parquet" : ".json");
       daemon.kill();
-daemon.launch();
-volt.ddl(kill % 2 == 0 ? "CREATE TABLE unrelated (id BIGINT)" : "DROP TABLE unrelated");
-daemon.awaitWriter();
+      daemon.launch();
+      volt.ddl(kill % 2 == 0 ? "CREATE TABLE unrelated (id BIGINT)" : "DROP TABLE unrelated");
+      daemon.awaitWriter();
     }
 
     int last = load.stop();
@@ -98,10 +98,10 @@ daemon.awaitWriter();
   @Test
   void sigtermUnderLoadLeavesNoCommitHalfDone() throws Exception {
     daemon.kill();
-// Without merges, a data file that is not live can only be half of a commit.
-daemon.set("compaction.enabled", "false").launch().set("compaction.enabled", "true");
-pipeline.createStream("stopped", "");
-daemon.awaitWriter();
+    // Without merges, a data file that is not live can only be half of a commit.
+    daemon.set("compaction.enabled", "false").launch().set("compaction.enabled", "true");
+    pipeline.createStream("stopped", "");
+    daemon.awaitWriter();
     Load load = new Load(volt, "stopped");
     awaitFiles("stopped", ".parquet");
 

@@ -62,8 +62,10 @@ record Pipeline(Path lake, DaemonProcess daemon, VoltCluster volt) implements Au
   /** Waits for the table to have so many rows and for VoltDB to have no more for it. */
   List<Map<String, Object>> rows(String stream, int count) {
     // Reading the table over and over would slow the daemon that is draining a backlog into it.
-eventually().until(() -> pending(stream) == 0);
-eventually().until(() -> DeltaTable.rowsOf(lake.resolve(stream)).size() >= count && pending(stream) == 0);
+    eventually().until(() -> pending(stream) == 0);
+    eventually()
+        .until(
+            () -> DeltaTable.rowsOf(lake.resolve(stream)).size() >= count && pending(stream) == 0);
     List<Map<String, Object>> rows = DeltaTable.rowsOf(lake.resolve(stream));
     assertThat(rows.size()).as("rows of " + stream).isEqualTo(count);
     return rows;

@@ -1,20 +1,14 @@
 package io.voltlake.deploy.faults;
 
-import io.voltlake.check.cluster.Child;
-import io.voltlake.check.table.DeltaTable;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static org.awaitility.Awaitility.await;
+import io.voltlake.check.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DemoIT {
   @TempDir Path dir;

@@ -1,22 +1,22 @@
 package io.voltlake.deploy.faults;
 
-import io.voltlake.check.cluster.Child;
-import java.time.Duration;
-import io.voltlake.check.cluster.Installation;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import org.junit.jupiter.api.BeforeAll;
-import io.voltlake.check.table.DeltaTable;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.LiveFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One real run, whose evidence the tests then judge as it is and with faults planted in it. */
 class FaultRunIT {
@@ -82,17 +82,24 @@ class FaultRunIT {
 
   @Test
   void aRunThatIsStoppedLeavesNoProcessAndSoNoNamespace() {
-    List<String> arguments = List.of("run", "--faults=partition", "--dir=" + dir.resolve("stopped"));
+    List<String> arguments =
+        List.of("run", "--faults=partition", "--dir=" + dir.resolve("stopped"));
     try (Child child =
-        Child.start("run", dir.resolve("run.log"), Installation.command("voltlake-check", arguments))) {
+        Child.start(
+            "run", dir.resolve("run.log"), Installation.command("voltlake-check", arguments))) {
       child.await(
-          "start VoltDB", Launch.LIMIT, () -> Files.exists(dir.resolve("stopped/voltdb/node-2/voltdb.log")));
-      List<ProcessHandle> started = ProcessHandle.of(child.pid()).orElseThrow().descendants().toList();
+          "start VoltDB",
+          Launch.LIMIT,
+          () -> Files.exists(dir.resolve("stopped/voltdb/node-2/voltdb.log")));
+      List<ProcessHandle> started =
+          ProcessHandle.of(child.pid()).orElseThrow().descendants().toList();
 
       child.terminate();
 
       assertThat(started).hasSizeGreaterThan(8);
-      await().atMost(Duration.ofMinutes(1)).until(() -> started.stream().noneMatch(FaultRunIT::runs));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> started.stream().noneMatch(FaultRunIT::runs));
     }
   }
 
@@ -104,7 +111,8 @@ class FaultRunIT {
   private static Path copyOfEvidence() throws IOException {
     Path copy = dir.resolve("planted");
     try (Stream<Path> files = Files.walk(evidence)) {
-      for (Path file : files.filter(path -> !path.startsWith(evidence.resolve("voltdb"))).toList()) {
+      for (Path file :
+          files.filter(path -> !path.startsWith(evidence.resolve("voltdb"))).toList()) {
         Files.copy(file, copy.resolve(evidence.relativize(file)));
       }
     }

@@ -1,14 +1,14 @@
 package io.voltlake.deploy.faults;
 
-import io.voltlake.check.cluster.Child;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.voltlake.check.cluster.Installation;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 
 /**
  * One finished use of a launcher.

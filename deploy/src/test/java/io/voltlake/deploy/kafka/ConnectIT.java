@@ -81,10 +81,19 @@ class ConnectIT {
   }
 
   /** Retention overtakes a running task, whose consumer then skips ahead without a word. */
-  private static void checkNoSilentReset(Site site, ConnectWorker worker, long last) throws Exception {
+  private static void checkNoSilentReset(Site site, ConnectWorker worker, long last)
+      throws Exception {
     assertThat(worker.put("/connectors/lake/pause", Map.of()).code()).isBetween(200, 204);
-    eventually().untilAsserted(() ->
-        assertThat(worker.get("/connectors/lake/status").body().path("tasks").findValuesAsText("state")).containsExactly("PAUSED", "PAUSED"));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        worker
+                            .get("/connectors/lake/status")
+                            .body()
+                            .path("tasks")
+                            .findValuesAsText("state"))
+                    .containsExactly("PAUSED", "PAUSED"));
     site.sendAndLose("c", last + 1);
     assertThat(worker.put("/connectors/lake/resume", Map.of()).code()).isBetween(200, 204);
     worker.process().awaitLine(site.topic("c") + " has lost messages", Duration.ofMinutes(2));
