@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,14 +21,35 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Replay one seed with -Dsimulation.first=SEED -Dsimulation.seeds=1. */
 class SimulationTest {
+  private static final long DEFAULT_SEEDS = 1000;
   private static final long FIRST = Long.getLong("simulation.first", 0);
-  private static final long SEEDS = Long.getLong("simulation.seeds", 1000);
+  private static final long SEEDS = Long.getLong("simulation.seeds", DEFAULT_SEEDS);
 
   @Test
-  void keepsEveryGuaranteeUnderFaultsAndDrainsOnceTheyStop() {
-    for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
-      assertThat(run(new Simulation(seed, Bug.NONE), seed)).as("seed %d", seed).isEmpty();
+  void keepsEveryGuaranteeUnderFaultsAndDrainsOnceTheyStop() throws Exception {
+    ExecutorService cores =
+        Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    try {
+      List<Future<Integer>> runs =
+          LongStream.range(FIRST, FIRST + SEEDS)
+              .mapToObj(seed -> cores.submit(() -> strayEntriesOfSoundRun(seed)))
+              .toList();
+      int strayEntries = 0;
+      for (Future<Integer> run : runs) {
+        strayEntries += run.get();
+      }
+      if (SEEDS >= DEFAULT_SEEDS) {
+        assertThat(strayEntries).as("sleepers that took a cleaned version").isPositive();
+      }
+    } finally {
+      cores.shutdownNow();
     }
+  }
+
+  private static int strayEntriesOfSoundRun(long seed) {
+    Simulation simulation = new Simulation(seed, Bug.NONE);
+    assertThat(run(simulation, seed)).as("seed %d", seed).isEmpty();
+    return simulation.oracle().strayEntries();
   }
 
   @Test
@@ -43,18 +67,6 @@ class SimulationTest {
       cleanedEntries += simulation.oracle().cleanedEntries();
     }
     assertThat(cleanedEntries).as("log entries cleaned up on the way").isPositive();
-  }
-
-  @Test
-  void reachesTheSleeperThatTakesACleanedVersion() {
-    boolean reached =
-        LongStream.range(0, 300)
-            .anyMatch(
-                seed -> {
-                  Simulation simulation = new Simulation(seed, Bug.NONE);
-                  return run(simulation, seed).isEmpty() && simulation.oracle().strayEntries() > 0;
-                });
-    assertThat(reached).isTrue();
   }
 
   @Test
