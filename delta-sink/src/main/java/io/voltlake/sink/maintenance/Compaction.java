@@ -67,6 +67,11 @@ public final class Compaction {
     return planner.due(files, table.clock().millis());
   }
 
+  /** Whether large merges should wait for a backlog to drain. */
+  boolean yieldsToBacklog(Collection<DataFile> files) {
+    return planner.yieldsToBacklog(files, table.clock().millis());
+  }
+
   /** Replaces files of one partition by one file; empty if someone else replaced any first. */
   public Optional<NewFile> merge(TableDefinition definition, List<DataFile> inputs)
       throws IOException {

@@ -25,6 +25,7 @@ record CompactionPlanner(long targetSize, int fanIn) {
   private static final Pattern ELSEWHERE = Pattern.compile("^/|:/|(^|/)\\.\\./");
   private static final int CROWDED_FAN_IN = 3;
   private static final int MAX_INPUTS = 1000;
+  private static final long BACKLOG_MILLIS = 3000;
   private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
 
   /** Another engine's file may be one row group, which a reader must hold whole. */
@@ -33,9 +34,7 @@ record CompactionPlanner(long targetSize, int fanIn) {
   /** The merges that are due under load. */
   List<List<DataFile>> due(Collection<DataFile> files, long nowMillis) {
     Collection<List<DataFile>> partitions = smallFilesByPartition(files);
-    boolean crowded =
-        partitions.stream().mapToInt(partition -> partition.size() - 1).sum() > CROWDED;
-    int threshold = crowded ? Math.min(fanIn, CROWDED_FAN_IN) : fanIn;
+    int threshold = isCrowded(partitions) ? Math.min(fanIn, CROWDED_FAN_IN) : fanIn;
     List<List<DataFile>> merges = new ArrayList<>();
     for (List<DataFile> partition : partitions) {
       if (partition.stream().allMatch(file -> file.createdMillis() < nowMillis - QUIET_MILLIS)) {
@@ -51,6 +50,25 @@ record CompactionPlanner(long targetSize, int fanIn) {
       }
     }
     return merges;
+  }
+
+  /**
+   * Whether large merges should leave the processors to ingest: old rows are arriving, so a backlog
+   * is draining, and there is still room for more small files.
+   */
+  boolean yieldsToBacklog(Collection<DataFile> files, long nowMillis) {
+    return files.stream()
+            .max(Comparator.comparingLong(DataFile::createdMillis))
+            .filter(newest -> newest.createdMillis() > nowMillis - BACKLOG_MILLIS)
+            .filter(
+                newest ->
+                    newest.identities().latest() / 1000 < newest.createdMillis() - BACKLOG_MILLIS)
+            .isPresent()
+        && !isCrowded(smallFilesByPartition(files));
+  }
+
+  private static boolean isCrowded(Collection<List<DataFile>> partitions) {
+    return partitions.stream().mapToInt(partition -> partition.size() - 1).sum() > CROWDED;
   }
 
   /** The merges that leave the fewest files. */

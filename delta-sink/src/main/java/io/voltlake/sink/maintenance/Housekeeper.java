@@ -136,7 +136,12 @@ public final class Housekeeper implements Closeable {
                       inputs -> CompactionPlanner.size(inputs) <= QUICK_MERGE_BYTES));
       byQuickness.forEach(
           (quick, merges) -> {
-            if (!merges.isEmpty()) {
+            if (merges.isEmpty()) {
+              return;
+            }
+            if (!quick && compaction.yieldsToBacklog(state.files().values())) {
+              nextLook = Instant.MIN; // The backlog may end with no further commit.
+            } else {
               (quick ? quickMerge : slowMerge)
                   .start(
                       merges.stream().flatMap(List::stream).toList(),

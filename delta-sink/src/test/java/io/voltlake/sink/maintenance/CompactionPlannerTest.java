@@ -21,6 +21,10 @@ class CompactionPlannerTest {
   private long rewrittenRows;
 
   private void add(String partition, long rows, long now) {
+    add(partition, rows, now, now);
+  }
+
+  private void add(String partition, long rows, long now, long exported) {
     live.add(
         new DataFile(
             "volt-1-%016x.parquet".formatted(names++),
@@ -28,7 +32,7 @@ class CompactionPlannerTest {
             3000 + 40 * rows,
             now,
             rows,
-            new IdentityRange(0, 0, 0, 0, now, now)));
+            new IdentityRange(0, 0, 0, 0, exported * 1000, exported * 1000)));
   }
 
   private void compact(long now) {
@@ -67,6 +71,19 @@ class CompactionPlannerTest {
       compact(second * 1000);
       assertThat(smallFiles()).isLessThanOrEqualTo(120);
     }
+  }
+
+  @Test
+  void yieldsToABacklogOnlyWhileItDrainsAndFilesAreFew() {
+    add("today", 30_000, 60_000, 59_500);
+    assertThat(planner.yieldsToBacklog(live, 60_000)).as("fresh rows").isFalse();
+
+    add("today", 30_000, 61_000, 10_000);
+    assertThat(planner.yieldsToBacklog(live, 61_000)).as("old rows").isTrue();
+    assertThat(planner.yieldsToBacklog(live, 65_000)).as("drained").isFalse();
+
+    LongStream.range(0, 80).forEach(file -> add("today", 30_000, 61_000, 10_000));
+    assertThat(planner.yieldsToBacklog(live, 61_000)).as("crowded").isFalse();
   }
 
   @Test
