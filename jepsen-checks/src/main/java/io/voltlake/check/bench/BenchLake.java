@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A daemon as it runs in production, with its lake on disk or on a MinIO of its own. */
 final class BenchLake implements AutoCloseable {
@@ -26,11 +27,7 @@ final class BenchLake implements AutoCloseable {
     this.trial = trial;
     this.uri = uri;
     this.s3 = s3;
-    String options =
-        trial.profiled()
-            ? "-XX:StartFlightRecording=settings=profile,filename="
-                + trial.directory().resolve("daemon.jfr")
-            : "";
+    String options = trial.profiled() ? "-XX:StartFlightRecording=settings=profile" : "";
     daemon =
         new DaemonProcess(trial.directory().resolve("daemon.log"), uri)
             .environment(Map.of("JAVA_OPTS", options));
@@ -79,23 +76,33 @@ final class BenchLake implements AutoCloseable {
 
   /** What is left on the daemon's heap after a full collection. */
   double liveHeapMegabytes() {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    List<String> command = List.of(jcmd, "" + daemon.process().pid(), "GC.class_histogram");
-    try (Child histogram = Child.start("jcmd", trial.directory().resolve("heap.log"), command)) {
-      histogram.awaitSuccess(Duration.ofMinutes(2));
-      Matcher total = HEAP_TOTAL.matcher(histogram.output());
-      if (!total.find()) {
-        throw new ClusterException("jcmd gave no heap size; see " + histogram.log());
-      }
-      return Long.parseLong(total.group(1)) / 1048576.0;
+    Matcher total = HEAP_TOTAL.matcher(jcmd("GC.class_histogram"));
+    if (!total.find()) {
+      throw new ClusterException("jcmd gave no heap size; see " + jcmdLog());
     }
+    return Long.parseLong(total.group(1)) / 1048576.0;
+  }
+
+  private String jcmd(String... request) {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    List<String> command =
+        Stream.concat(Stream.of(jcmd, "" + daemon.process().pid()), Stream.of(request)).toList();
+    try (Child child = Child.start("jcmd", jcmdLog(), command)) {
+      child.awaitSuccess(Duration.ofMinutes(2));
+      return child.output();
+    }
+  }
+
+  private Path jcmdLog() {
+    return trial.directory().resolve("jcmd.log");
   }
 
   @Override
   public void close() {
-    if (trial.profiled() && daemon.isAlive()) {
-      daemon.process().terminate(); // The recording is written on the way out.
+    try (daemon) {
+      if (trial.profiled() && daemon.isAlive()) {
+        jcmd("JFR.dump", "filename=" + trial.directory().resolve("daemon.jfr"));
+      }
     }
-    daemon.close();
   }
 }

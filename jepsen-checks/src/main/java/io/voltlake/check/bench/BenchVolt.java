@@ -13,7 +13,7 @@ import org.voltdb.VoltTable;
 /** A VoltDB of one node and two partitions that exports {@link Event}s, with its JIT fully on. */
 final class BenchVolt implements AutoCloseable {
   private static final Duration DRAIN_LIMIT = Duration.ofMinutes(15);
-  private static final Duration POLL = Duration.ofMillis(20);
+  private static final long POLL_MILLIS = 20;
 
   private final VoltCluster cluster;
 
@@ -88,7 +88,8 @@ final class BenchVolt implements AutoCloseable {
       if (waited.seconds() > DRAIN_LIMIT.toSeconds()) {
         throw new ClusterException("the export did not drain; it stands at " + backlog);
       }
-      Waiting.pause(POLL);
+      // Asking costs VoltDB time too, so a long wait asks less often, and is at most 2% late.
+      Waiting.pause(Duration.ofMillis(Math.max(POLL_MILLIS, (long) waited.millis() / 50)));
       backlog = backlog();
     }
     return backlog;
