@@ -9,9 +9,4 @@ package io.voltlake.sink.commit;
  *     unless the stream was only created again
  * @param settled whether an operator has retracted rows of this partition up to the rewind or later
  */
-public record Rewind(long partition, long sequence, long exportedAt, long rows, boolean settled) {
-  /** One that no retraction has settled. */
-  public Rewind(long partition, long sequence, long exportedAt, long rows) {
-    this(partition, sequence, exportedAt, rows, false);
-  }
-}
+public record Rewind(long partition, long sequence, long exportedAt, long rows, boolean settled) {}

@@ -185,7 +185,7 @@ class MonitorTest {
         3,
         4096,
         List.of(new Gap(0, 5, 9, 5), new Gap(1, 2, 2, 1)),
-        List.of(new Rewind(0, 61, 1_000_000, 30), new Rewind(1, 5, 1_000_000, 10, true)),
+        List.of(new Rewind(0, 61, 1_000_000, 30, false), new Rewind(1, 5, 1_000_000, 10, true)),
         0,
         new Schema(List.of()),
         List.of(),
