@@ -59,6 +59,11 @@ launch() {
 launch_sink() {
   find_java
   find_program sink delta-sink
+  # A commit's code runs about once a second, and by default would be interpreted for minutes. Only
+  # the loops over rows repay the optimising compiler, which would take a core from the first backlog.
+  JAVA_OPTS="-XX:Tier0InvokeNotifyFreqLog=4 -XX:Tier3InvocationThreshold=48
+    -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=10000
+    -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 ${JAVA_OPTS:-}"
   launch 256m -XX:+ExitOnOutOfMemoryError io.voltlake.sink.cli.Main "$@"
 }
 
