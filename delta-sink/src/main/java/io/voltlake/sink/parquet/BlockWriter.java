@@ -63,7 +63,7 @@ final class BlockWriter implements DataFiles.Writer {
     startRowGroup();
   }
 
-  private static Type parquetType(Column column) {
+  static Type parquetType(Column column) {
     Types.PrimitiveBuilder<PrimitiveType> type =
         switch (column.type()) {
           case TINYINT ->

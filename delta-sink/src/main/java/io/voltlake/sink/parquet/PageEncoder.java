@@ -3,6 +3,8 @@ package io.voltlake.sink.parquet;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.ColumnVector;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class PageEncoder {
   private static final int PAGE_BYTES = 128 << 10;
   private static final int PAGE_ROWS = 20_000;
+  private static final VarHandle BIG_ENDIAN_LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private final ColumnType type;
   private final ColumnDescriptor descriptor;
@@ -76,7 +80,8 @@ final class PageEncoder {
       case TINYINT, SMALLINT, INTEGER -> addInts(values, from, to);
       case BIGINT, TIMESTAMP -> addLongs(values, from, to);
       case FLOAT -> addDoubles(values, from, to);
-      case DECIMAL, VARCHAR, VARBINARY -> addBytes(values, from, to);
+      case DECIMAL -> addDecimals(values, from, to);
+      case VARCHAR, VARBINARY -> addBytes(values, from, to);
     }
   }
 
@@ -95,12 +100,12 @@ final class PageEncoder {
   }
 
   private void addLongs(ColumnVector values, int from, int to) {
-    ByteBuffer out = room(Long.BYTES * (to - from));
+    copy(values, from, to);
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
     for (int row = from; row < to; row++) {
       long value = values.getLong(row);
-      out.putLong(value);
+
       min = Math.min(min, value);
       max = Math.max(max, value);
     }
@@ -109,50 +114,95 @@ final class PageEncoder {
   }
 
   private void addDoubles(ColumnVector values, int from, int to) {
-    ByteBuffer out = room(Double.BYTES * (to - from));
+    copy(values, from, to);
     for (int row = from; row < to; row++) {
-      out.putDouble(values.getDouble(row));
       statistics.updateStats(values.getDouble(row));
     }
   }
 
-  private void addBytes(ColumnVector values, int from, int to) {
-    int min = from;
-    int max = from;
-    for (int row = from; row < to; row++) {
-      if (dictionary != null) {
-        dictionary.writeBytes(binary(values, row));
-      } else if (type == ColumnType.DECIMAL) {
-        room(type.width()).put(values.array(), values.offset(row), type.width());
-      } else {
-        int length = values.length(row);
-        room(Integer.BYTES + length).putInt(length).put(values.array(), values.offset(row), length);
-      }
-      if (isLess(values, row, min)) {
-        min = row;
-      } else if (isLess(values, max, row)) {
-        max = row;
+  private void addDecimals(ColumnVector values, int from, int to) {
+    copy(values, from, to);
+    byte[] bytes = values.array();
+    int min = values.offset(from);
+    int max = min;
+    for (int at = min, end = values.offset(to); at < end; at += type.width()) {
+      if (isLessDecimal(bytes, at, min)) {
+        min = at;
+      } else if (isLessDecimal(bytes, max, at)) {
+        max = at;
       }
     }
-    statistics.updateStats(binary(values, min));
-    statistics.updateStats(binary(values, max));
+    statistics.updateStats(binary(bytes, min, min + type.width()));
+    statistics.updateStats(binary(bytes, max, max + type.width()));
   }
 
-  private boolean isLess(ColumnVector values, int one, int other) {
-    byte[] bytes = values.array();
-    int a = values.offset(one);
-    int b = values.offset(other);
-    if (type == ColumnType.DECIMAL && bytes[a] != bytes[b]) {
-      return bytes[a] < bytes[b]; // The first byte has the sign.
+  private static boolean isLessDecimal(byte[] bytes, int one, int other) {
+    int high = Long.compare(longAt(bytes, one), longAt(bytes, other));
+    return high < 0
+        || (high == 0
+            && Long.compareUnsigned(
+                    longAt(bytes, one + Long.BYTES), longAt(bytes, other + Long.BYTES))
+                < 0);
+  }
+
+  /** A vector of this column's width holds its values as a plain page does. Narrower ones widen. */
+  private void copy(ColumnVector values, int from, int to) {
+    int bytes = type.width() * (to - from);
+    ByteBuffer out = room(bytes);
+    if (values.type().width() == type.width()) {
+      out.put(values.array(), values.offset(from), bytes);
+    } else {
+      for (int row = from; row < to; row++) {
+        out.putLong(values.getLong(row));
+      }
     }
-    return Arrays.compareUnsigned(
-            bytes, a, a + values.length(one), bytes, b, b + values.length(other))
-        < 0;
+  }
+
+  private void addBytes(ColumnVector values, int from, int to) {
+    byte[] bytes = values.array();
+    int end = values.offset(from);
+    int min = end;
+    int minEnd = end + values.length(from);
+    int max = min;
+    int maxEnd = minEnd;
+    for (int row = from; row < to; row++) {
+      int start = end;
+      end += values.length(row);
+      if (dictionary != null) {
+        dictionary.writeBytes(binary(bytes, start, end));
+      } else {
+        room(Integer.BYTES + end - start).putInt(end - start).put(bytes, start, end - start);
+      }
+      if (isLess(bytes, start, end, min, minEnd)) {
+        min = start;
+        minEnd = end;
+      } else if (isLess(bytes, max, maxEnd, start, end)) {
+        max = start;
+        maxEnd = end;
+      }
+    }
+    statistics.updateStats(binary(bytes, min, minEnd));
+    statistics.updateStats(binary(bytes, max, maxEnd));
+  }
+
+  /** The first eight bytes mostly decide, in one comparison. */
+  private static boolean isLess(byte[] bytes, int one, int oneEnd, int other, int otherEnd) {
+    if (oneEnd - one >= Long.BYTES && otherEnd - other >= Long.BYTES) {
+      int order = Long.compareUnsigned(longAt(bytes, one), longAt(bytes, other));
+      if (order != 0) {
+        return order < 0;
+      }
+    }
+    return Arrays.compareUnsigned(bytes, one, oneEnd, bytes, other, otherEnd) < 0;
+  }
+
+  private static long longAt(byte[] bytes, int at) {
+    return (long) BIG_ENDIAN_LONG.get(bytes, at);
   }
 
   /** "Reused" makes Parquet copy what it keeps, so that it does not pin the whole block. */
-  private static Binary binary(ColumnVector values, int row) {
-    return Binary.fromReusedByteArray(values.array(), values.offset(row), values.length(row));
+  private static Binary binary(byte[] bytes, int from, int to) {
+    return Binary.fromReusedByteArray(bytes, from, to - from);
   }
 
   private ByteBuffer room(int bytes) {

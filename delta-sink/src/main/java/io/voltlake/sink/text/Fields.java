@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 
-/** The fields of one record, without their quotes, as ranges of one reused array. */
+/** The fields of one record, without their quotes, as ranges of one array. */
 public final class Fields {
   /** VoltDB allows 1,024 columns; the rest is room for its own and for empty ones. */
   static final int MAX_COUNT = 2048;
 
-  private byte[] bytes = new byte[256];
+  private byte[] scratch = new byte[256];
+  private byte[] bytes = scratch;
+  private int[] starts = new int[32];
   private int[] ends = new int[32];
   private int count;
 
@@ -34,24 +36,24 @@ public final class Fields {
 
   /** Keeps these fields, in this order. */
   public void select(int[] wanted) {
-    byte[] selected = new byte[bytes.length];
+    int[] selectedStarts = new int[starts.length];
     int[] selectedEnds = new int[ends.length];
-    int written = 0;
     for (int index = 0; index < wanted.length; index++) {
-      System.arraycopy(bytes, start(wanted[index]), selected, written, length(wanted[index]));
-      written += length(wanted[index]);
-      selectedEnds[index] = written;
+      selectedStarts[index] = starts[wanted[index]];
+      selectedEnds[index] = ends[wanted[index]];
     }
-    bytes = selected;
+    starts = selectedStarts;
     ends = selectedEnds;
     count = wanted.length;
   }
 
   /** Whether it holds nothing but spaces. */
   public boolean isBlank() {
-    for (int at = 0; at < start(count); at++) {
-      if (bytes[at] != ' ' && bytes[at] != '\t') {
-        return false;
+    for (int field = 0; field < count; field++) {
+      for (int at = starts[field]; at < ends[field]; at++) {
+        if (bytes[at] != ' ' && bytes[at] != '\t') {
+          return false;
+        }
       }
     }
     return true;
@@ -62,7 +64,7 @@ public final class Fields {
   }
 
   int start(int field) {
-    return field == 0 ? 0 : ends[field - 1];
+    return starts[field];
   }
 
   int end(int field) {
@@ -71,20 +73,33 @@ public final class Fields {
 
   /** Starts a record, and returns the array into which its fields go, end to end. */
   byte[] reset(int capacity) {
-    if (bytes.length < capacity) {
-      bytes = new byte[capacity + capacity / 4];
+    if (scratch.length < capacity) {
+      scratch = new byte[capacity + capacity / 4];
     }
-    count = 0;
-    return bytes;
+    view(scratch);
+    return scratch;
   }
 
+  /** Starts a record whose fields are ranges of this array. */
+  void view(byte[] record) {
+    bytes = record;
+    count = 0;
+  }
+
+  /** Ends a field that starts where the one before it ended. */
   void endField(int end) throws BadRecord {
+    add(count == 0 ? 0 : ends[count - 1], end);
+  }
+
+  void add(int start, int end) throws BadRecord {
     if (count == ends.length) {
       if (count == MAX_COUNT) {
         throw new BadRecord("the row has more than " + MAX_COUNT + " fields");
       }
+      starts = Arrays.copyOf(starts, 2 * count);
       ends = Arrays.copyOf(ends, 2 * count);
     }
+    starts[count] = start;
     ends[count++] = end;
   }
 }

@@ -3,12 +3,19 @@ package io.voltlake.sink.text;
 import io.voltlake.connector.row.Block;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Collects the messages of VoltDB's Kafka exporter for one stream. For one thread. */
 public final class MessageDecoder {
+  /** A batch is many small blocks, since one that kept doubling would be mostly garbage. */
+  private static final int BLOCK_ROWS = 4096;
+
   private final Splitter splitter = new Splitter(Dialect.CSV);
+  private final List<Block> full = new ArrayList<>();
   private final RowDecoder rows;
+  private long fullBytes;
 
   /**
    * Applies the stream's own settings on top of those given.
@@ -59,14 +66,18 @@ public final class MessageDecoder {
           ? new BadRecord("the message lacks VoltDB's six columns, and is not quoted as it quotes")
           : e;
     }
+    if (rows.rows() == BLOCK_ROWS) {
+      fullBytes += rows.sizeInBytes();
+      full.addAll(rows.cut());
+    }
   }
 
   public int rows() {
-    return rows.rows();
+    return rows.rows() + full.stream().mapToInt(Block::rows).sum();
   }
 
   public long sizeInBytes() {
-    return rows.sizeInBytes();
+    return fullBytes + rows.sizeInBytes();
   }
 
   /** The greatest export time decoded so far, or Long.MIN_VALUE. */
@@ -74,8 +85,11 @@ public final class MessageDecoder {
     return rows.latestExportMicros();
   }
 
-  /** Returns the rows, a block for each version of the DDL, and lets go of their buffers. */
+  /** Returns the rows, and lets go of their buffers. */
   public List<Block> drain() {
-    return rows.drain();
+    List<Block> blocks = Stream.concat(full.stream(), rows.drain().stream()).toList();
+    full.clear();
+    fullBytes = 0;
+    return blocks;
   }
 }

@@ -103,16 +103,20 @@ public final class RowDecoder {
 
   /** Returns the rows, older schemas first, and lets go of their buffers. */
   public List<Block> drain() {
-    List<Block> blocks =
-        versions.schemas().stream()
-            .map(builders::get)
-            .filter(builder -> builder != null && builder.rows() > 0)
-            .map(BlockBuilder::build)
-            .toList();
+    List<Block> blocks = cut();
     builders.clear();
     current = null;
-    rows = 0;
     return blocks;
+  }
+
+  /** As {@link #drain}, but keeps the buffers for more rows. */
+  List<Block> cut() {
+    rows = 0;
+    return versions.schemas().stream()
+        .map(builders::get)
+        .filter(builder -> builder != null && builder.rows() > 0)
+        .map(BlockBuilder::build)
+        .toList();
   }
 
   private static long orLatest(long micros) {

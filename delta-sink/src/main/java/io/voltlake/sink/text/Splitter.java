@@ -22,12 +22,15 @@ public final class Splitter {
     this.dialect = dialect;
   }
 
-  /** The fields of a record that has no line end. They are valid until the next call. */
+  /**
+   * The fields of a record that has no line end. They may share its bytes, and are valid until the
+   * next call.
+   */
   public Fields split(byte[] record, int from, int to) throws BadRecord {
     exporterForm = true;
     if (dialect.quote() == Dialect.NONE) {
       return splitBare(record, from, to);
-    } else if (splitFullyQuoted(record, from, to)) {
+    } else if (splitInPlace(record, from, to) || splitFullyQuoted(record, from, to)) {
       return fields;
     }
     exporterForm = false;
@@ -37,6 +40,28 @@ public final class Splitter {
   /** Whether the last record was quoted as the exporter quotes. */
   public boolean sawExporterForm() {
     return exporterForm;
+  }
+
+  /** The usual record: every field is quoted and nothing is escaped, so nothing is copied. */
+  private boolean splitInPlace(byte[] in, int from, int to) throws BadRecord {
+    char quote = dialect.quote();
+    if (dialect.escape() != quote || to - from < 2 || in[to - 1] != quote) {
+      return false;
+    }
+    fields.view(in);
+    for (int at = from; at < to - 1 && in[at] == quote; at += 2) {
+      int start = ++at;
+      while (in[at] != quote) {
+        at++;
+      }
+      fields.add(start, at);
+      if (at == to - 1) {
+        return true;
+      } else if (in[at + 1] != dialect.separator()) {
+        return false;
+      }
+    }
+    return false;
   }
 
   private boolean splitFullyQuoted(byte[] in, int from, int to) throws BadRecord {

@@ -10,6 +10,8 @@ import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.OnDisk;
+import io.voltlake.sink.lake.TestLake;
+import io.voltlake.sink.maintenance.Compaction;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -20,20 +22,23 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Random columns across pages, read back by two other implementations of Parquet. */
+/** Random columns across pages, read back by two other implementations of Parquet, and by ours. */
 class PageEncodingTest extends OnDisk {
   private static final List<String> NAMES = List.of("s", "l", "f", "d", "v", "b");
 
   private static Object[] row(Random random, int number, int nullPercent, int distinctTexts) {
     // Texts stop repeating part of the way in, so that a dictionary is given up after some pages.
     String text =
-        "é" + random.nextInt(number < 30_000 ? distinctTexts : Integer.MAX_VALUE) + "x".repeat(20);
+        "é"
+            + random.nextInt(number < 30_000 ? distinctTexts : Integer.MAX_VALUE)
+            + "x".repeat(number % 3 * 10);
     Object[] values = {
       (short) random.nextInt(),
       random.nextLong(),
@@ -47,7 +52,7 @@ class PageEncodingTest extends OnDisk {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 5", "1, 1000000", "50, 50", "100, 1"})
+  @CsvSource({"0, 5", "0, 1000000", "1, 1000000", "50, 50", "100, 1"})
   void readsBackTheValuesAndTheirBounds(int nullPercent, int distinctTexts)
       throws IOException, SQLException {
     Random random = new Random(nullPercent);
@@ -65,12 +70,23 @@ class PageEncodingTest extends OnDisk {
     blocks.add(rows.build());
     Lake.await(lakes.guest().submit(new Batch("orders", blocks, Map.of(), Batch.CAUGHT_UP)));
 
-    Object[][] read =
-        lakes.table().rows().stream()
-            .map(row -> NAMES.stream().map(row::get).toArray())
-            .toArray(Object[][]::new);
-    assertThat(Arrays.deepEquals(read, expected.toArray())).isTrue();
+    assertThat(Arrays.deepEquals(stored(), expected.toArray())).as("as written").isTrue();
     assertBoundsAgreeWithDuckDb();
+
+    expected.add(row(random, expected.size(), nullPercent, distinctTexts));
+    rows.add(expected.size(), expected.get(expected.size() - 1));
+    Lake lake = lakes.guest();
+    TestLake.send(lake, rows.build());
+    assertThat(new Compaction(lake.table(TestLake.STREAM), () -> false).mergeAll().replaced())
+        .isEqualTo(2);
+    assertThat(Arrays.deepEquals(stored(), expected.toArray())).as("as copied").isTrue();
+  }
+
+  private Object[][] stored() {
+    return lakes.table().rows().stream()
+        .sorted(Comparator.comparing(row -> (Long) row.get("volt_export_sequence_number")))
+        .map(row -> NAMES.stream().map(row::get).toArray())
+        .toArray(Object[][]::new);
   }
 
   private void assertBoundsAgreeWithDuckDb() throws IOException, SQLException {

@@ -54,6 +54,29 @@ class MessageDecoderTest {
   }
 
   @Test
+  void countsAndReturnsEveryRowOfALargeBatch() throws BadRecord {
+    MessageDecoder decoder = decoder();
+    for (int id = 0; id < 10_000; id++) {
+      decoder.decode(message(1000, Integer.toString(id), "text"), -1);
+    }
+    long size = decoder.sizeInBytes();
+    assertThat(decoder.rows()).isEqualTo(10_000);
+
+    List<Block> blocks = decoder.drain();
+
+    assertThat(blocks.stream().mapToLong(Block::sizeInBytes).sum()).isEqualTo(size);
+    assertThat(
+            blocks.stream()
+                .flatMapToInt(
+                    block ->
+                        IntStream.range(0, block.rows())
+                            .map(row -> (int) block.column(6).getLong(row)))
+                .toArray())
+        .isEqualTo(IntStream.range(0, 10_000).toArray());
+    assertThat(decoder.sizeInBytes()).isZero();
+  }
+
+  @Test
   void refusesARowThatFitsOnlyAnotherTimesVersion() {
     assertThatThrownBy(() -> decoder().decode(message(CHANGE + 1000, "1", "old"), -1))
         .hasMessageContainingAll("8 fields", "gives 9", "2026-06-01T00:00:00.001Z");

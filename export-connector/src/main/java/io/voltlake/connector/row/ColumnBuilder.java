@@ -71,6 +71,13 @@ public final class ColumnBuilder {
   }
 
   public void addDecimal(BigDecimal value) {
+    // As VoltDB gives most values: already scaled, and small.
+    if (value.scale() == ColumnType.DECIMAL_SCALE
+        && value.unscaledValue().bitLength() < Long.SIZE) {
+      long unscaled = value.unscaledValue().longValue();
+      addUnscaledDecimal(unscaled < 0 ? -1 : 0, unscaled);
+      return;
+    }
     BigDecimal exact =
         value.scale() > ColumnType.DECIMAL_SCALE || value.signum() == 0
             ? value.stripTrailingZeros()
@@ -114,6 +121,18 @@ public final class ColumnBuilder {
     slots.putInt(at, byteCount);
   }
 
+  /** Adds values of a fixed width that lie end to end, each as {@link ColumnVector} holds it. */
+  public void addEncoded(ByteBuffer source, int count) {
+    if (type.width() == 0) {
+      throw doesNotFit("a value of fixed width");
+    }
+    while (rows + count > nulls.length * 8) {
+      grow();
+    }
+    source.get(slots.array(), rows * slotWidth, count * slotWidth);
+    rows += count;
+  }
+
   /** Copies a value from a vector of the same type. */
   public void addFrom(ColumnVector source, int row) {
     if (source.type() != type) {
@@ -137,9 +156,11 @@ public final class ColumnBuilder {
   }
 
   void truncate(int keptRows) {
-    while (rows > keptRows) {
-      rows--;
-      nulls[rows >>> 3] &= (byte) ~(1 << (rows & 7));
+    if (rows > keptRows) {
+      Arrays.fill(
+          nulls, ColumnVector.bitmapBytes(keptRows), ColumnVector.bitmapBytes(rows), (byte) 0);
+      nulls[keptRows >>> 3] &= (byte) ((1 << (keptRows & 7)) - 1);
+      rows = keptRows;
     }
     if (type.width() == 0) {
       byteCount = rows == 0 ? 0 : slots.getInt((rows - 1) * slotWidth);
@@ -156,10 +177,14 @@ public final class ColumnBuilder {
 
   private int nextSlot() {
     if (rows == nulls.length * 8) {
-      nulls = Arrays.copyOf(nulls, 2 * nulls.length);
-      slots = littleEndian(Arrays.copyOf(slots.array(), 2 * slots.capacity()));
+      grow();
     }
     return rows++ * slotWidth;
+  }
+
+  private void grow() {
+    nulls = Arrays.copyOf(nulls, 2 * nulls.length);
+    slots = littleEndian(Arrays.copyOf(slots.array(), 2 * slots.capacity()));
   }
 
   private static ByteBuffer littleEndian(byte[] array) {

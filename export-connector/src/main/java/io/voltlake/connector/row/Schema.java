@@ -28,11 +28,13 @@ public final class Schema {
               new Column("volt_site_id", ColumnType.BIGINT),
               new Column("volt_export_operation", ColumnType.TINYINT)));
 
+  private final Column[] byPosition;
   private final List<Column> columns;
   private final Map<String, Integer> positions = new HashMap<>();
 
   public Schema(List<Column> columns) {
-    this.columns = Collections.unmodifiableList(new ArrayList<>(columns));
+    this.byPosition = columns.toArray(new Column[0]);
+    this.columns = Collections.unmodifiableList(Arrays.asList(byPosition));
     for (Column column : columns) {
       if (positions.put(column.name(), positions.size()) != null) {
         throw new IllegalArgumentException("two columns are named " + column.name());
@@ -52,11 +54,11 @@ public final class Schema {
   }
 
   public Column column(int position) {
-    return columns.get(position);
+    return byPosition[position];
   }
 
   public int size() {
-    return columns.size();
+    return byPosition.length;
   }
 
   /** The position of the column with this lower-case name, or -1. */

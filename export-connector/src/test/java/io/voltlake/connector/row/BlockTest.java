@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class BlockTest {
@@ -57,6 +59,19 @@ class BlockTest {
     } catch (IllegalArgumentException refused) {
       assertThat(in.position()).isZero();
     }
+  }
+
+  @Property(tries = 500, seed = "3")
+  void holdsDecimalsOnBothSidesOfSixtyFourBits(
+      @ForAll long unscaled, @ForAll @IntRange(max = 3) int shift) {
+    BigDecimal value =
+        new BigDecimal(BigInteger.valueOf(unscaled).shiftLeft(shift), ColumnType.DECIMAL_SCALE);
+    BlockBuilder builder =
+        new BlockBuilder(new Schema(List.of(new Column("c", ColumnType.DECIMAL))));
+    builder.column(0).addDecimal(value);
+    builder.endRow();
+
+    assertThat(builder.build().column(0).getDecimal(0)).isEqualTo(value);
   }
 
   @Test
