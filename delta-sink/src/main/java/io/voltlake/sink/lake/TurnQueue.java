@@ -31,6 +31,8 @@ final class TurnQueue {
   private static final long MIN_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
   private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  private static final long WORK_BOUND_NANOS_PER_BYTE = 30;
+
   private final Executor threads;
   private final Consumer<List<Waiting>> commit;
   private final Deque<Waiting> batches = new ArrayDeque<>();
@@ -123,6 +125,7 @@ final class TurnQueue {
   }
 
   private void commitAndMeasure(List<Waiting> group) {
+    long bytes = group.stream().mapToLong(waiting -> waiting.batch().sizeInBytes()).sum();
     long start = System.nanoTime();
     commit.accept(group);
     synchronized (this) {
@@ -130,9 +133,18 @@ final class TurnQueue {
           group.size()
               + (int) batches.stream().filter(waiting -> waiting.sinceNanos() - start > 0).count();
       senders = Math.min(senders, 2 * group.size());
-      lingerNanos =
-          Math.max(MIN_LINGER_NANOS, Math.min(MAX_LINGER_NANOS, (System.nanoTime() - start) / 4));
+      lingerNanos = lingerAfter(bytes, System.nanoTime() - start);
     }
+  }
+
+  /**
+   * Sharing saves a commit's round trips. When its time goes into encoding instead, senders do
+   * better to take turns, so that VoltDB prepares one block while we write another.
+   */
+  static long lingerAfter(long bytes, long tookNanos) {
+    return tookNanos < bytes * WORK_BOUND_NANOS_PER_BYTE
+        ? 0
+        : Math.max(MIN_LINGER_NANOS, Math.min(MAX_LINGER_NANOS, tookNanos / 4));
   }
 
   /** Refuses all that waits, and all that comes later. The work in hand goes on. */
