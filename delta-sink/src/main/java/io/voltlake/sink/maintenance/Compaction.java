@@ -67,7 +67,7 @@ public final class Compaction {
     return planner.due(files, table.clock().millis());
   }
 
-  /** Whether large merges should wait for a backlog to drain. */
+  /** Whether merges should wait for a backlog to drain. */
   boolean yieldsToBacklog(Collection<DataFile> files) {
     return planner.yieldsToBacklog(files, table.clock().millis());
   }

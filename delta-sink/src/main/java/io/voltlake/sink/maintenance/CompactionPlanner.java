@@ -25,7 +25,9 @@ record CompactionPlanner(long targetSize, int fanIn) {
   private static final Pattern ELSEWHERE = Pattern.compile("^/|:/|(^|/)\\.\\./");
   private static final int CROWDED_FAN_IN = 3;
   private static final int MAX_INPUTS = 1000;
+  private static final int CROWDED_IN_BACKLOG = 200;
   private static final long BACKLOG_MILLIS = 3000;
+  private static final long BACKLOG_FILE_BYTES = 256 << 10;
   private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
 
   /** Another engine's file may be one row group, which a reader must hold whole. */
@@ -34,7 +36,7 @@ record CompactionPlanner(long targetSize, int fanIn) {
   /** The merges that are due under load. */
   List<List<DataFile>> due(Collection<DataFile> files, long nowMillis) {
     Collection<List<DataFile>> partitions = smallFilesByPartition(files);
-    int threshold = isCrowded(partitions) ? Math.min(fanIn, CROWDED_FAN_IN) : fanIn;
+    int threshold = surplus(partitions) > CROWDED ? Math.min(fanIn, CROWDED_FAN_IN) : fanIn;
     List<List<DataFile>> merges = new ArrayList<>();
     for (List<DataFile> partition : partitions) {
       if (partition.stream().allMatch(file -> file.createdMillis() < nowMillis - QUIET_MILLIS)) {
@@ -53,22 +55,26 @@ record CompactionPlanner(long targetSize, int fanIn) {
   }
 
   /**
-   * Whether large merges should leave the processors to ingest: old rows are arriving, so a backlog
-   * is draining, and there is still room for more small files.
+   * Whether merges should leave the processors to ingest: large files of old rows are arriving, so
+   * a backlog is draining, and there is still room for more of them.
    */
   boolean yieldsToBacklog(Collection<DataFile> files, long nowMillis) {
     return files.stream()
             .max(Comparator.comparingLong(DataFile::createdMillis))
-            .filter(newest -> newest.createdMillis() > nowMillis - BACKLOG_MILLIS)
-            .filter(
-                newest ->
-                    newest.identities().latest() / 1000 < newest.createdMillis() - BACKLOG_MILLIS)
+            .filter(newest -> isOfBacklog(newest, nowMillis))
             .isPresent()
-        && !isCrowded(smallFilesByPartition(files));
+        && surplus(smallFilesByPartition(files)) <= CROWDED_IN_BACKLOG;
   }
 
-  private static boolean isCrowded(Collection<List<DataFile>> partitions) {
-    return partitions.stream().mapToInt(partition -> partition.size() - 1).sum() > CROWDED;
+  private static boolean isOfBacklog(DataFile file, long nowMillis) {
+    return file.size() >= BACKLOG_FILE_BYTES
+        && file.createdMillis() > nowMillis - BACKLOG_MILLIS
+        && file.identities().latest() / 1000 < file.createdMillis() - BACKLOG_MILLIS;
+  }
+
+  /** The small files beyond the one that each partition needs. */
+  private static int surplus(Collection<List<DataFile>> partitions) {
+    return partitions.stream().mapToInt(partition -> partition.size() - 1).sum();
   }
 
   /** The merges that leave the fewest files. */

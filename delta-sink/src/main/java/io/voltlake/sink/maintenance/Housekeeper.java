@@ -125,6 +125,10 @@ public final class Housekeeper implements Closeable {
     }
 
     private void planMerges(TableState state) {
+      if (compaction.yieldsToBacklog(state.files().values())) {
+        nextLook = Instant.MIN; // The backlog may end with no further commit.
+        return;
+      }
       Set<DataFile> taken = new HashSet<>(quickMerge.files);
       taken.addAll(slowMerge.files);
       Map<Boolean, List<List<DataFile>>> byQuickness =
@@ -136,12 +140,7 @@ public final class Housekeeper implements Closeable {
                       inputs -> CompactionPlanner.size(inputs) <= QUICK_MERGE_BYTES));
       byQuickness.forEach(
           (quick, merges) -> {
-            if (merges.isEmpty()) {
-              return;
-            }
-            if (!quick && compaction.yieldsToBacklog(state.files().values())) {
-              nextLook = Instant.MIN; // The backlog may end with no further commit.
-            } else {
+            if (!merges.isEmpty()) {
               (quick ? quickMerge : slowMerge)
                   .start(
                       merges.stream().flatMap(List::stream).toList(),

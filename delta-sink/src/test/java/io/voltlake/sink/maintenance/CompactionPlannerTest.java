@@ -78,11 +78,14 @@ class CompactionPlannerTest {
     add("today", 30_000, 60_000, 59_500);
     assertThat(planner.yieldsToBacklog(live, 60_000)).as("fresh rows").isFalse();
 
+    add("today", 10, 60_500, 10_000);
+    assertThat(planner.yieldsToBacklog(live, 60_500)).as("a few late rows").isFalse();
+
     add("today", 30_000, 61_000, 10_000);
     assertThat(planner.yieldsToBacklog(live, 61_000)).as("old rows").isTrue();
     assertThat(planner.yieldsToBacklog(live, 65_000)).as("drained").isFalse();
 
-    LongStream.range(0, 80).forEach(file -> add("today", 30_000, 61_000, 10_000));
+    LongStream.range(0, 200).forEach(file -> add("today", 30_000, 61_000, 10_000));
     assertThat(planner.yieldsToBacklog(live, 61_000)).as("crowded").isFalse();
   }
 

@@ -10,7 +10,7 @@ import java.util.Map;
 /** How fast a backlog leaves VoltDB for Voltlake, and for an idle connector. */
 final class DrainCase implements BenchCase {
   private static final Duration FLUSH = Duration.ofSeconds(1);
-  private static final long WARM_UP_ROWS = 1_000_000;
+
   private static final long BACKLOG_ROWS = 3_000_000;
 
   /** Stops a connector's progress, and lets it go again. */
@@ -51,7 +51,7 @@ final class DrainCase implements BenchCase {
   private static long measure(String side, BenchVolt volt, Gate gate, Trial trial, Figures figures)
       throws IOException {
     try (Inserts inserts = volt.inserts()) {
-      volt.awaitAcknowledged(inserts.add(trial.count(WARM_UP_ROWS)));
+      volt.awaitAcknowledged(inserts.add(trial.count(BACKLOG_ROWS))); // The warm-up.
       gate.set(true);
       long rows = inserts.add(trial.count(BACKLOG_ROWS));
       volt.flush();
