@@ -36,6 +36,37 @@
   </dependencies>
 
   <build>
+    <!-- The Spark project is built apart, and linted here. -->
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+          <configuration>
+            <java>
+              <includes>
+                <include>src/**/*.java</include>
+                <include>spark/src/**/*.java</include>
+              </includes>
+            </java>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-checkstyle-plugin</artifactId>
+          <version>3.6.0</version>
+          <configuration>
+            <sourceDirectories>
+              <directory>${project.basedir}/spark/src/main/java</directory>
+            </sourceDirectories>
+            <testSourceDirectories>
+              <directory>${project.basedir}/src/test/java</directory>
+              <directory>${project.basedir}/spark/src/test/java</directory>
+            </testSourceDirectories>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
