@@ -9,6 +9,7 @@ import io.voltlake.check.kafka.KafkaBroker;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.TableLocation;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,6 +49,7 @@ final class KafkaCase implements BenchCase {
     Figures figures = new Figures();
     try (KafkaBroker broker = KafkaBroker.start(trial.directory().resolve("kafka"))) {
       long repeats = produce(broker, events, trial.count(REPEATS_PER_FAILOVER));
+      flush(trial.directory().resolve("kafka"));
       measureVoltlake(trial, broker, events, figures);
       Path table = trial.directory().resolve("spark");
       measureSpark(trial, broker, table, figures);
@@ -80,6 +82,17 @@ final class KafkaCase implements BenchCase {
       }
     }
     return repeats;
+  }
+
+  /** Otherwise the kernel writes the topic out during whichever side goes first. */
+  private static void flush(Path directory) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      for (Path segment : files.filter(file -> file.toString().endsWith(".log")).toList()) {
+        try (FileChannel channel = FileChannel.open(segment)) {
+          channel.force(true);
+        }
+      }
+    }
   }
 
   private static void measureVoltlake(Trial trial, KafkaBroker broker, long events, Figures figures)
