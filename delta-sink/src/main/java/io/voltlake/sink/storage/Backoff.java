@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 /** The pauses between attempts at one request: growing, jittered, and within a limit of time. */
 final class Backoff {
   private static final long FIRST_MILLIS = 20;
-  private static final long LONGEST_MILLIS = 500;
+  private static final long LONGEST_MILLIS = 1000;
 
   private final long deadline;
   private long ceiling = FIRST_MILLIS;
