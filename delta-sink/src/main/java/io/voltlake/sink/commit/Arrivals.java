@@ -40,12 +40,11 @@ final class Arrivals {
       return;
     }
     int[] order = orderBySequence();
-    long[] oldSequences = sequences;
-    long[] oldTimestamps = timestamps;
+    sequences = inOrder(sequences, order);
+    timestamps = inOrder(timestamps, order);
     int[] oldRows = rows;
-    sequences = Arrays.stream(order).mapToLong(i -> oldSequences[i]).toArray();
-    timestamps = Arrays.stream(order).mapToLong(i -> oldTimestamps[i]).toArray();
-    rows = Arrays.stream(order).map(i -> oldRows[i]).toArray();
+    Arrays.setAll(order, i -> oldRows[order[i]]);
+    rows = order;
     for (int start = 0, end; start < size; start = end) {
       end = endOfNumber(start);
       if (end - start > 1) {
@@ -55,6 +54,14 @@ final class Arrivals {
             .forEach(i -> fresh.clear(rows[i]));
       }
     }
+  }
+
+  private static long[] inOrder(long[] values, int[] order) {
+    long[] ordered = new long[order.length];
+    for (int i = 0; i < order.length; i++) {
+      ordered[i] = values[order[i]];
+    }
+    return ordered;
   }
 
   /** A stable sort with no boxing: each key is a row's rank above its index. */
@@ -99,6 +106,9 @@ final class Arrivals {
 
   /** Clears the row with this identity, if there is one. */
   void drop(long sequence, long timestamp, BitSet fresh) {
+    if (sequence < sequences[0]) {
+      return; // As most rows of the files searched are.
+    }
     for (int i = firstAtLeast(sequence); i < size && sequences[i] == sequence; i++) {
       if (timestamps[i] == timestamp) {
         fresh.clear(rows[i]);

@@ -24,6 +24,6 @@ public record DataFile(
   }
 
   public static String keyOf(String path) {
-    return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
+    return path.indexOf('%') < 0 ? path : URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
   }
 }

@@ -34,6 +34,12 @@ public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
       """
           .replace("STRINGS", STRINGS);
 
+  /** A checkpoint of one file. */
+  static Checkpoint single(long version, long size) {
+    String name = LogFiles.checkpoint(version).substring(LogFiles.DIRECTORY.length() + 1);
+    return new Checkpoint(version, List.of(new ObjectStore.Entry(name, false, size, 0)));
+  }
+
   /** Visits the actions of the kinds given, such as {@code add}. */
   void read(ObjectStore store, Set<String> kinds, JsonRecordReader.Visitor visitor)
       throws IOException {

@@ -56,8 +56,7 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
     ObjectNode pointer =
         LogFiles.JSON.createObjectNode().put("version", version).put("size", actions.get());
     store.put(LogFiles.LAST_CHECKPOINT, (pointer + "\n").getBytes(UTF_8));
-    String name = key.substring(key.indexOf('/') + 1);
-    return new Checkpoint(version, List.of(new ObjectStore.Entry(name, false, size, 0)));
+    return Checkpoint.single(version, size);
   }
 
   /** Visits each action that stands, newest first, remembering only what the entries mention. */

@@ -17,7 +17,7 @@ final class PinnedLog extends Configuration {
 
   private final ObjectStore store;
   private final LogState state;
-  private Optional<Checkpoint> checkpoint;
+  private boolean showsFiles;
   private long writtenVersion = -1;
   private byte[] written = new byte[0];
 
@@ -25,7 +25,7 @@ final class PinnedLog extends Configuration {
     super(false);
     this.store = store;
     this.state = state;
-    this.checkpoint = state.segment().checkpoint();
+
     set("fs." + SCHEME + ".impl", CheckpointFileSystem.class.getName());
     setBoolean("fs." + SCHEME + ".impl.disable.cache", true);
     set("delta.logStore." + SCHEME + ".impl", PutIfAbsentLogStore.class.getName());
@@ -37,13 +37,23 @@ final class PinnedLog extends Configuration {
     return store;
   }
 
+  /**
+   * Whether the library may read the table's files, as it does only to check a new definition. If
+   * not, the listing starts at a stand-in for a checkpoint, and costs the same at every version.
+   */
+  void showFiles(boolean shown) {
+    showsFiles = shown;
+  }
+
   /** The checkpoint's files, then the entries from its version on. */
   List<ObjectStore.Entry> files() {
     long newest = Math.max(state.version(), writtenVersion);
-    if (state.segment().firstEntry() <= newest) {
-      checkpoint = state.segment().checkpoint(); // Only once an entry follows it; see read.
-    }
-    LogSegment segment = new LogSegment(checkpoint, newest);
+    LogSegment segment =
+        new LogSegment(
+            showsFiles || state.version() < 1
+                ? state.segment().checkpoint()
+                : Optional.of(Checkpoint.single(state.version() - 1, 1)),
+            newest);
     List<ObjectStore.Entry> files =
         new ArrayList<>(segment.checkpoint().map(Checkpoint::parts).orElse(List.of()));
     for (long version = Math.max(0, segment.firstEntry() - 1); version <= newest; version++) {

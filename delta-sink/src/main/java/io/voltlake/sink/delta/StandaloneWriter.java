@@ -46,12 +46,15 @@ final class StandaloneWriter {
 
   /** The entry written, or empty if another has its version. */
   Optional<byte[]> commit(Change change, long nowMillis) throws IOException {
+    boolean redefines =
+        !state.table().map(TableState::definition).equals(Optional.of(change.definition()));
+    pinned.showFiles(redefines);
     try {
-      if (log == null) {
+      if (log == null || redefines) {
         log = DeltaLog.forTable(pinned, CheckpointFileSystem.TABLE);
       }
       OptimisticTransaction transaction = log.startTransaction();
-      if (!state.table().map(TableState::definition).equals(Optional.of(change.definition()))) {
+      if (redefines) {
         transaction.updateMetadata(metadata(transaction, change.definition(), nowMillis));
       }
       transaction.commit(actions(change, nowMillis), operation(change.purpose()), ENGINE + VERSION);

@@ -31,6 +31,7 @@ final class TurnQueue {
   private static final long MIN_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
   private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** A commit that took less than this for each byte was mostly encoding, not round trips. */
   private static final long WORK_BOUND_NANOS_PER_BYTE = 30;
 
   private final Executor threads;

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -22,12 +21,20 @@ record CompactionPlanner(long targetSize, int fanIn) {
   /** Above this many small files, a table with many busy partitions merges sooner. */
   private static final int CROWDED = 80;
 
-  private static final Pattern ELSEWHERE = Pattern.compile("^/|:/|(^|/)\\.\\./");
   private static final int CROWDED_FAN_IN = 3;
   private static final int MAX_INPUTS = 1000;
+
+  /** Above this many small files, merges no longer wait for a backlog. */
   private static final int CROWDED_IN_BACKLOG = 200;
+
+  /**
+   * A file is of a backlog if it is younger than this, and its rows were older when it was made.
+   */
   private static final long BACKLOG_MILLIS = 3000;
+
+  /** A backlog of smaller files is held up by round trips, so it can spare the processors. */
   private static final long BACKLOG_FILE_BYTES = 256 << 10;
+
   private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
 
   /** Another engine's file may be one row group, which a reader must hold whole. */
@@ -99,8 +106,16 @@ record CompactionPlanner(long targetSize, int fanIn) {
   }
 
   private static boolean isReadable(DataFile file) {
-    return !ELSEWHERE.matcher(file.key()).find()
-        && (file.size() <= MAX_FOREIGN_SIZE || FileNames.createdMillis(file.key()).isPresent());
+    String key = file.key();
+    return !isElsewhere(key)
+        && (file.size() <= MAX_FOREIGN_SIZE || FileNames.createdMillis(key).isPresent());
+  }
+
+  private static boolean isElsewhere(String key) {
+    return key.startsWith("/")
+        || key.startsWith("../")
+        || key.contains(":/")
+        || key.contains("/../");
   }
 
   private int tier(DataFile file) {

@@ -30,6 +30,7 @@ public final class Housekeeper implements Closeable {
   private static final long QUICK_MERGE_BYTES = 8 << 20;
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
   private static final Duration LOOK_AT_QUIET_TABLES = Duration.ofMinutes(1);
+  private static final Duration LOOK_AT_BACKLOGS = Duration.ofSeconds(1);
 
   private final ExecutorService checkpoints = lane("checkpoint");
   private final ExecutorService quickMerges = lane("compact");
@@ -126,7 +127,8 @@ public final class Housekeeper implements Closeable {
 
     private void planMerges(TableState state) {
       if (compaction.yieldsToBacklog(state.files().values())) {
-        nextLook = Instant.MIN; // The backlog may end with no further commit.
+        // The backlog may end with no further commit.
+        nextLook = table.clock().instant().plus(LOOK_AT_BACKLOGS);
         return;
       }
       Set<DataFile> taken = new HashSet<>(quickMerge.files);

@@ -72,17 +72,8 @@ public final class MessageDecoder {
     }
   }
 
-  public int rows() {
-    return rows.rows() + full.stream().mapToInt(Block::rows).sum();
-  }
-
   public long sizeInBytes() {
     return fullBytes + rows.sizeInBytes();
-  }
-
-  /** The greatest export time decoded so far, or Long.MIN_VALUE. */
-  public long latestExportMicros() {
-    return rows.latestExportMicros();
   }
 
   /** Returns the rows, and lets go of their buffers. */

@@ -118,7 +118,15 @@ final class NumberParser {
   /** The value of up to 19 digits; negative if there is anything else, or they overflow. */
   static long digits(byte[] text, int from, int to) {
     long value = 0;
-    for (int at = from; at < to; at++) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long eight = Words.eightDigits(text, at);
+      if (eight < 0) {
+        return NOT_PLAIN;
+      }
+      value = value * POWERS_OF_TEN[Long.BYTES] + eight;
+    }
+    for (; at < to; at++) {
       int digit = text[at] - '0';
       if (digit < 0 || digit > 9) {
         return NOT_PLAIN;

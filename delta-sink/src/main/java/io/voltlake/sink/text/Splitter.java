@@ -51,9 +51,7 @@ public final class Splitter {
     fields.view(in);
     for (int at = from; at < to - 1 && in[at] == quote; at += 2) {
       int start = ++at;
-      while (in[at] != quote) {
-        at++;
-      }
+      at = Words.indexOf(in, (byte) quote, at);
       fields.add(start, at);
       if (at == to - 1) {
         return true;

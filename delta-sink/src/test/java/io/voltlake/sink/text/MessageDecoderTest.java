@@ -49,7 +49,7 @@ class MessageDecoderTest {
     assertThat(blocks.get(1).column(8).getString(0)).isEqualTo("new");
     assertThat(IntStream.range(0, 6).mapToObj(at -> blocks.get(1).column(at).getLong(0)))
         .containsExactly(3619631923298305L, CHANGE, 7L, 1L, 4294967296L, 1L);
-    assertThat(decoder.latestExportMicros()).isEqualTo(CHANGE);
+
     assertThat(decoder.drain()).isEmpty();
   }
 
@@ -60,7 +60,6 @@ class MessageDecoderTest {
       decoder.decode(message(1000, Integer.toString(id), "text"), -1);
     }
     long size = decoder.sizeInBytes();
-    assertThat(decoder.rows()).isEqualTo(10_000);
 
     List<Block> blocks = decoder.drain();
 
