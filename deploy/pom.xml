@@ -100,6 +100,17 @@
               </arguments>
             </configuration>
           </execution>
+          <!-- The tests start the daemon and its commands many times. -->
+          <execution>
+            <id>prepare</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${project.basedir}/bin/voltlake</executable>
+              <arguments><argument>prepare</argument></arguments>
+              <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

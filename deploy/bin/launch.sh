@@ -2,6 +2,8 @@
 # Shared by the launchers, which set $home and $failure (their exit code when Java cannot start).
 # shellcheck disable=SC2154
 
+chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
+
 fail() {
   echo "$(basename "$0"): $1" >&2
   exit "$failure"
@@ -16,20 +18,23 @@ find_java() {
   fi
   # The release file gives the version without the cost of starting a JVM.
   real=$(readlink -f "$java" 2>/dev/null) || real=$java
-  major=$(sed -n 's/^JAVA_VERSION="\(1\.\)\{0,1\}\([0-9]*\).*/\2/p' "${real%/bin/java}/release" 2>/dev/null) || :
+  release=$(sed -n 's/^JAVA_VERSION="\(1\.\)\{0,1\}\([0-9.]*\).*/\2/p' "${real%/bin/java}/release" 2>/dev/null) || :
+  major=${release%%.*}
   [ "${major:-17}" -ge 17 ] || fail "$java is Java $major. Set JAVA_HOME to Java 17 or later."
 }
 
-# Sets $classpath for one program: from the archive's lib/NAME, or from a module of the checkout.
+# Sets $classpath and $folder for one program: from the archive's lib/NAME, or a checkout's module.
 find_program() {
   case $home in *:*) fail "Java cannot load classes from $home. Move it to a path with no colon." ;; esac
   if [ -d "$home/lib/$1" ]; then
-    classpath="$home/lib/$1/*"
+    folder=$home/lib/$1
+    classpath="$folder/*"
   elif [ -f "$home/pom.xml" ]; then
     # shellcheck source=deploy/bin/build.sh
     . "$home/bin/build.sh"
     build_if_needed "$2"
-    classpath="$checkout/$2/target/voltlake-$1.jar:$checkout/$2/target/lib/*"
+    folder=$checkout/$2/target
+    classpath="$folder/voltlake-$1.jar:$folder/lib/*"
   else
     fail "$home/lib/$1 is missing. Unpack the archive again, and link to this launcher instead of copying it."
   fi
@@ -40,7 +45,6 @@ launch() {
   heap=-Xmx$1
   collector=-XX:+UseSerialGC
   shift
-  chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
   case $chosen in *-Xm[sx]* | *RAMPercentage*) heap= ;; esac
   case $chosen in *-XX:+UseG1GC* | *-XX:+UseParallelGC* | *-XX:+UseZGC* | *-XX:+UseShenandoahGC*) collector= ;; esac
   # In the C locale, Java cannot open a file whose name is not ASCII.
@@ -56,6 +60,10 @@ launch() {
     ${JAVA_OPTS:-} -Dvoltlake.home="$home" -cp "$classpath" "$@"
 }
 
+leaves_sharing_to_us() {
+  case $chosen in *-Xshare* | *Archive* | *AOT*) return 1 ;; esac
+}
+
 launch_sink() {
   find_java
   find_program sink delta-sink
@@ -63,8 +71,19 @@ launch_sink() {
   # the loops over rows repay the optimising compiler, which would take a core from the first backlog.
   JAVA_OPTS="-XX:Tier0InvokeNotifyFreqLog=4 -XX:Tier3InvocationThreshold=48
     -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=10000
-    -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000 ${JAVA_OPTS:-}"
-  launch 256m -XX:+ExitOnOutOfMemoryError io.voltlake.sink.cli.Main "$@"
+    -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
+    -XX:MetaspaceSize=96m ${JAVA_OPTS:-}"
+  classes=$folder/java-$release.jsa
+  if [ "$*" = prepare ]; then
+    [ -w "$folder" ] || fail "this user cannot write to $folder. Run prepare as its owner."
+    set -- "-XX:ArchiveClassesAtExit=$classes" '-Xlog:cds*=error:stderr' io.voltlake.sink.cli.Main "$@"
+  elif [ -f "$classes" ] && leaves_sharing_to_us; then
+    # The JVM passes over a class archive that is damaged, or older than the jars.
+    set -- "-XX:SharedArchiveFile=$classes" -XX:+VerifySharedSpaces '-Xlog:cds*=off:stderr' io.voltlake.sink.cli.Main "$@"
+  else
+    set -- io.voltlake.sink.cli.Main "$@"
+  fi
+  launch 256m -XX:+ExitOnOutOfMemoryError "$@"
 }
 
 launch_checker() {

@@ -32,7 +32,8 @@ import picocli.CommandLine.ScopeType;
       MigrateCommand.class,
       RetractCommand.class,
       RegisterCommand.class,
-      SettingsCommand.class
+      SettingsCommand.class,
+      PrepareCommand.class
     })
 public final class Main implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec spec;

@@ -108,6 +108,37 @@ class ArchiveIT {
         .isEqualTo(LongStream.rangeClosed(1, 121).boxed().toList());
   }
 
+  @Test
+  void startsFromPreparedClassesUnlessTheyAreDamagedOrTheUserChooses() throws IOException {
+    ProcessBuilder prepare = command("voltlake", "prepare");
+    prepare.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    prepare.environment().put("VOLTLAKE_LAKE_URI", dir.resolve("untouched").toString());
+    assertThat(Finished.run(prepare)).returns(0, Finished::code).returns("", Finished::err);
+    assertThat(dir.resolve("untouched")).doesNotExist();
+    Path classes;
+    try (Stream<Path> files = Files.list(home.resolve("lib/sink"))) {
+      classes = files.filter(file -> file.toString().endsWith(".jsa")).findAny().orElseThrow();
+    }
+
+    assertThat(sourceOfMain("")).startsWith("shared objects file");
+    assertThat(sourceOfMain("-Xshare:auto")).endsWith("voltlake-sink.jar");
+
+    byte[] damaged = Files.readAllBytes(classes);
+    damaged[damaged.length / 2] ^= 1;
+    Files.delete(classes);
+    Files.write(classes, damaged);
+    assertThat(sourceOfMain("")).endsWith("voltlake-sink.jar");
+    Files.delete(classes);
+  }
+
+  private static String sourceOfMain(String options) throws IOException {
+    ProcessBuilder version = command("voltlake", "--version");
+    version.environment().put("JAVA_OPTS", "-Xlog:class+load " + options);
+    Finished run = Finished.run(version);
+    assertThat(run.err()).isEmpty();
+    return run.success().split("cli\\.Main source: ")[1].lines().findFirst().orElseThrow();
+  }
+
   private static ProcessBuilder command(String launcher, String... arguments) throws IOException {
     Path tools = Files.createDirectories(dir.resolve("tools"));
     for (String tool : List.of("basename", "dirname", "readlink", "sed", "uname")) {

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** A daemon as it runs in production, with its lake on disk or on a MinIO of its own. */
 final class BenchLake implements AutoCloseable {
+  /** The JVM's default. It has the launcher leave out what {@code voltlake prepare} made. */
+  static final String NO_CLASS_ARCHIVE = "-Xshare:auto";
+
   private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
 
   private final Trial trial;
@@ -27,7 +30,8 @@ final class BenchLake implements AutoCloseable {
     this.trial = trial;
     this.uri = uri;
     this.s3 = s3;
-    String options = trial.profiled() ? "-XX:StartFlightRecording=settings=profile" : "";
+    String options =
+        NO_CLASS_ARCHIVE + (trial.profiled() ? " -XX:StartFlightRecording=settings=profile" : "");
     daemon =
         new DaemonProcess(trial.directory().resolve("daemon.log"), uri)
             .environment(Map.of("JAVA_OPTS", options));

@@ -56,7 +56,7 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
                 List.of(
                     "import", "export", "--set", "lake.uri=lake", "--set", "schema.ddl=ddl.sql"))
             .directory(directory.toFile());
-    command.environment().put("JAVA_OPTS", "-Xmx" + heap);
+    command.environment().put("JAVA_OPTS", BenchLake.NO_CLASS_ARCHIVE + " -Xmx" + heap);
     long started = System.nanoTime();
     try (Child child = Child.start(step, directory.resolve(step + ".log"), command)) {
       figures.put(step, Usage.untilExit(child));
