@@ -39,7 +39,8 @@ public final class Rehearsal {
 
   public static void run() throws IOException {
     Path folder = Files.createTempDirectory("voltlake-rehearsal-");
-    try (ServerSocket silent = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silent =
+        new ServerSocket(0, 0, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
       Settings settings = settings(folder, "127.0.0.1:" + silent.getLocalPort());
       Logging.apply(settings);
       serve(settings);
