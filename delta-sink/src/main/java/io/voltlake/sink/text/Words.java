@@ -12,6 +12,9 @@ final class Words {
   /** Multiplying a byte by this puts it in all eight places. */
   private static final long EACH = 0x0101_0101_0101_0101L;
 
+  private static final long TOP_BITS = 0x8080_8080_8080_8080L;
+  private static final long UPPER_HALVES = 0xf0f0_f0f0_f0f0_f0f0L;
+
   private Words() {}
 
   /** The first place of a byte from {@code from} on. There must be one. */
@@ -20,7 +23,7 @@ final class Words {
     for (; at <= text.length - Long.BYTES; at += Long.BYTES) {
       long others = (long) WORD.get(text, at) ^ ((wanted & 0xff) * EACH);
       // Only a zero byte borrows, so the lowest top bit that this sets marks the first of them.
-      long zeros = (others - EACH) & ~others & (0x80 * EACH);
+      long zeros = (others - EACH) & ~others & TOP_BITS;
       if (zeros != 0) {
         return at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
       }
@@ -35,7 +38,7 @@ final class Words {
   static long eightDigits(byte[] text, int at) {
     long digits = (long) WORD.get(text, at) ^ ('0' * EACH);
     // A byte is at most 9 if adding 6 leaves its upper half clear too.
-    if (((digits | (digits + 6 * EACH)) & (0xf0 * EACH)) != 0) {
+    if (((digits | (digits + 6 * EACH)) & UPPER_HALVES) != 0) {
       return -1;
     }
     long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff_00ff_00ff_00ffL;
