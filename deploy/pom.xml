@@ -100,7 +100,7 @@
               </arguments>
             </configuration>
           </execution>
-          <!-- The tests start the daemon and its commands many times. -->
+          <!-- The tests start the daemon many times. Where this cannot be done, they are only slower. -->
           <execution>
             <id>prepare</id>
             <phase>pre-integration-test</phase>
@@ -109,6 +109,7 @@
               <executable>${project.basedir}/bin/voltlake</executable>
               <arguments><argument>prepare</argument></arguments>
               <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
+              <successCodes><successCode>0</successCode><successCode>1</successCode></successCodes>
             </configuration>
           </execution>
         </executions>

@@ -76,6 +76,10 @@ launch_sink() {
   classes=$folder/java-$release.jsa
   if [ "$*" = prepare ]; then
     [ -w "$folder" ] || fail "this user cannot write to $folder. Run prepare as its owner."
+    case $folder in *' '*)
+      [ "${major:-17}" -ge 25 ] || fail "before Java 25, prepare needs a path with no space. Move $home, or do without."
+      ;;
+    esac
     set -- "-XX:ArchiveClassesAtExit=$classes" '-Xlog:cds*=error:stderr' io.voltlake.sink.cli.Main "$@"
   elif [ -f "$classes" ] && leaves_sharing_to_us; then
     # The JVM passes over a class archive that is damaged, or older than the jars.

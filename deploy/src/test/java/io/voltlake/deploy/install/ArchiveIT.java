@@ -110,29 +110,43 @@ class ArchiveIT {
 
   @Test
   void startsFromPreparedClassesUnlessTheyAreDamagedOrTheUserChooses() throws IOException {
-    ProcessBuilder prepare = command("voltlake", "prepare");
+    Path plain = dir.resolve("plain");
+    Finished.run("cp", "-Rl", home.toString(), plain.toString()).success();
+    ProcessBuilder prepare = command(plain, "voltlake", "prepare");
     prepare.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     prepare.environment().put("VOLTLAKE_LAKE_URI", dir.resolve("untouched").toString());
     assertThat(Finished.run(prepare)).returns(0, Finished::code).returns("", Finished::err);
     assertThat(dir.resolve("untouched")).doesNotExist();
     Path classes;
-    try (Stream<Path> files = Files.list(home.resolve("lib/sink"))) {
+    try (Stream<Path> files = Files.list(plain.resolve("lib/sink"))) {
       classes = files.filter(file -> file.toString().endsWith(".jsa")).findAny().orElseThrow();
     }
 
-    assertThat(sourceOfMain("")).startsWith("shared objects file");
-    assertThat(sourceOfMain("-Xshare:auto")).endsWith("voltlake-sink.jar");
+    assertThat(sourceOfMain(plain, "")).startsWith("shared objects file");
+    assertThat(sourceOfMain(plain, "-Xshare:auto")).endsWith("voltlake-sink.jar");
 
     byte[] damaged = Files.readAllBytes(classes);
     damaged[damaged.length / 2] ^= 1;
     Files.delete(classes);
     Files.write(classes, damaged);
-    assertThat(sourceOfMain("")).endsWith("voltlake-sink.jar");
-    Files.delete(classes);
+    assertThat(sourceOfMain(plain, "")).endsWith("voltlake-sink.jar");
   }
 
-  private static String sourceOfMain(String options) throws IOException {
-    ProcessBuilder version = command("voltlake", "--version");
+  @Test
+  void saysWhenAnOlderJavaCouldNotUsePreparedClasses() throws IOException {
+    Path jdk = Files.createDirectories(dir.resolve("jdk/bin")).getParent();
+    assertThat(Files.createFile(jdk.resolve("bin/java")).toFile().setExecutable(true)).isTrue();
+    Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"17.0.15\"\n");
+    ProcessBuilder prepare = command("voltlake", "prepare");
+    prepare.environment().put("JAVA_HOME", jdk.toString());
+
+    assertThat(Finished.run(prepare))
+        .returns(1, Finished::code)
+        .satisfies(run -> assertThat(run.err()).contains("a path with no space"));
+  }
+
+  private static String sourceOfMain(Path root, String options) throws IOException {
+    ProcessBuilder version = command(root, "voltlake", "--version");
     version.environment().put("JAVA_OPTS", "-Xlog:class+load " + options);
     Finished run = Finished.run(version);
     assertThat(run.err()).isEmpty();
@@ -140,11 +154,16 @@ class ArchiveIT {
   }
 
   private static ProcessBuilder command(String launcher, String... arguments) throws IOException {
+    return command(home, launcher, arguments);
+  }
+
+  private static ProcessBuilder command(Path root, String launcher, String... arguments)
+      throws IOException {
     Path tools = Files.createDirectories(dir.resolve("tools"));
     for (String tool : List.of("basename", "dirname", "readlink", "sed", "uname")) {
       Finished.run("sh", "-c", "cp \"$(command -v $0)\" \"$1\"", tool, tools.toString()).success();
     }
-    ProcessBuilder builder = new ProcessBuilder(home.resolve("bin").resolve(launcher).toString());
+    ProcessBuilder builder = new ProcessBuilder(root.resolve("bin").resolve(launcher).toString());
     builder.command().addAll(List.of(arguments));
     builder.environment().clear();
     builder.environment().put("PATH", tools.toString());
