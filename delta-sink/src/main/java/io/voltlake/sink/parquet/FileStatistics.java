@@ -9,6 +9,8 @@ import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -29,6 +31,7 @@ final class FileStatistics {
   private static final int COLUMNS = 32;
 
   private static final int TEXT_CODE_POINTS = 32;
+  private static final int DOUBLE_DIGITS = 15;
   private static final long EARLIEST_MILLIS = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
   private static final long LATEST_MILLIS =
       Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
@@ -69,16 +72,37 @@ final class FileStatistics {
           Optional.of(JSON.numberNode(((Number) value).longValue()));
       case FLOAT -> Optional.of(JSON.numberNode((Double) value));
       case DECIMAL ->
-          Optional.of(
-              JSON.rawValueNode(
-                  new RawValue(
-                      new BigDecimal(
-                              new BigInteger(((Binary) value).getBytes()), ColumnType.DECIMAL_SCALE)
-                          .toPlainString())));
+          decimal(
+                  new BigDecimal(
+                      new BigInteger(((Binary) value).getBytes()), ColumnType.DECIMAL_SCALE),
+                  upper)
+              .map(bound -> JSON.rawValueNode(new RawValue(bound.toPlainString())));
       case TIMESTAMP -> time((Long) value, upper).map(JSON::textNode);
       case VARCHAR -> text(((Binary) value).toStringUsingUTF8(), upper).map(JSON::textNode);
       case VARBINARY -> Optional.empty();
     };
+  }
+
+  /**
+   * Trino reads these as doubles, and would skip a file whose bound that moved inwards. So a bound
+   * with more digits than a double keeps is rounded outwards, with one unit to spare.
+   */
+  static Optional<BigDecimal> decimal(BigDecimal value, boolean upper) {
+    BigDecimal bound = value;
+    if (value.stripTrailingZeros().precision() > DOUBLE_DIGITS
+        || wholeDigits(value) > DOUBLE_DIGITS) {
+      BigDecimal rounded =
+          value.round(
+              new MathContext(DOUBLE_DIGITS, upper ? RoundingMode.CEILING : RoundingMode.FLOOR));
+      bound = upper ? rounded.add(rounded.ulp()) : rounded.subtract(rounded.ulp());
+    }
+    return wholeDigits(bound) > ColumnType.DECIMAL_PRECISION - ColumnType.DECIMAL_SCALE
+        ? Optional.empty()
+        : Optional.of(bound.setScale(ColumnType.DECIMAL_SCALE));
+  }
+
+  private static int wholeDigits(BigDecimal value) {
+    return value.precision() - value.scale();
   }
 
   /** Statistics hold milliseconds, so each bound is rounded outwards. */
@@ -89,8 +113,11 @@ final class FileStatistics {
         : Optional.of(TIME.format(Instant.ofEpochMilli(millis)));
   }
 
-  /** A prefix is a lower bound. It is an upper one once an ASCII character in it is raised. */
-  private static Optional<String> text(String value, boolean upper) {
+  /**
+   * A prefix is a lower bound. It is an upper one once a character in it is raised. Below the
+   * surrogates, that holds whether a reader compares UTF-8 or UTF-16.
+   */
+  static Optional<String> text(String value, boolean upper) {
     if (value.codePointCount(0, value.length()) <= TEXT_CODE_POINTS) {
       return Optional.of(value);
     }
@@ -99,7 +126,7 @@ final class FileStatistics {
       return Optional.of(value.substring(0, end));
     }
     for (int i = end - 1; i >= 0; i--) {
-      if (value.charAt(i) < '~') {
+      if (value.charAt(i) < Character.MIN_SURROGATE - 1) {
         return Optional.of(value.substring(0, i) + (char) (value.charAt(i) + 1));
       }
     }
