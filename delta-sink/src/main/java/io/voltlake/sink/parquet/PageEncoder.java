@@ -17,6 +17,8 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.dictionary.DictionaryValuesWriter.PlainBinaryDictionaryValuesWriter;
+import org.apache.parquet.column.values.fallback.FallbackValuesWriter;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class PageEncoder {
   private static final int PAGE_BYTES = 128 << 10;
   private static final int PAGE_ROWS = 20_000;
+  private static final int DICTIONARY_TRIAL_ROWS = 1000;
   private static final VarHandle BIG_ENDIAN_LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -58,6 +61,9 @@ final class PageEncoder {
 
   /** Adds the rows {@code from} up to {@code to}; with no vector, as nulls. */
   void add(@Nullable ColumnVector values, int from, int to) throws IOException {
+    if (values != null && dictionary == null && plain.capacity() == 0) {
+      room(Math.min(2 * PAGE_BYTES, values.encodedLength())); // Spares growing it step by step.
+    }
     int start = from;
     while (start < to) {
       int end = values == null ? start : values.nextNull(start, to);
@@ -70,9 +76,19 @@ final class PageEncoder {
       start = end + 1;
     }
     rows += to - from;
-    if (rows >= PAGE_ROWS || pendingBytes() >= PAGE_BYTES) {
+    if (rows >= PAGE_ROWS || pendingBytes() >= PAGE_BYTES || neverRepeats()) {
       endPage();
     }
+  }
+
+  /**
+   * Ending the page has the dictionary give up now, instead of hashing thousands of values more.
+   */
+  private boolean neverRepeats() {
+    return rows >= DICTIONARY_TRIAL_ROWS
+        && dictionary instanceof FallbackValuesWriter<?, ?> trial
+        && trial.initialWriter instanceof PlainBinaryDictionaryValuesWriter distinct
+        && distinct.getDictionarySize() == rows;
   }
 
   private void addValues(ColumnVector values, int from, int to) {

@@ -110,10 +110,16 @@ class PageEncodingTest extends OnDisk {
         ResultSet found = query.executeQuery();
         found.next();
         assertThat(statistics.at("/nullCount/" + name).asLong()).isEqualTo(found.getLong(1));
-        assertBound(statistics.at("/minValues/" + name), found.getString(2));
-        assertBound(statistics.at("/maxValues/" + name), found.getString(3));
+        assertBound(statistics.at("/minValues/" + name), boundOf(name, found.getString(2), false));
+        assertBound(statistics.at("/maxValues/" + name), boundOf(name, found.getString(3), true));
       }
     }
+  }
+
+  private static String boundOf(String column, String extreme, boolean upper) {
+    return column.equals("d") && extreme != null
+        ? FileStatistics.decimal(new BigDecimal(extreme), upper).orElseThrow().toString()
+        : extreme;
   }
 
   private static void assertBound(JsonNode bound, String actual) {
