@@ -58,7 +58,22 @@
       </dependency>
       <dependency>
         <groupId>io.voltlake</groupId>
-        <artifactId>jepsen-checks</artifactId>
+        <artifactId>voltlake-check</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.voltlake</groupId>
+        <artifactId>voltlake-testbed</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.voltlake</groupId>
+        <artifactId>voltlake-faults</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.voltlake</groupId>
+        <artifactId>voltlake-bench</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -174,8 +189,9 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-assembly-plugin</artifactId>
-          <version>3.8.0</version>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

@@ -98,7 +98,12 @@
     </dependency>
     <dependency>
       <groupId>io.voltlake</groupId>
-      <artifactId>jepsen-checks</artifactId>
+      <artifactId>voltlake-check</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.voltlake</groupId>
+      <artifactId>voltlake-testbed</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

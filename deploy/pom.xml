@@ -11,80 +11,25 @@
   </parent>
 
   <artifactId>deploy</artifactId>
-  <description>Launchers and packaging, and the tests that drive the product through them.</description>
+  <packaging>pom</packaging>
+  <description>The launchers, and the archive that is shipped.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.voltlake</groupId>
-      <artifactId>jepsen-checks</artifactId>
+      <artifactId>voltlake-bench</artifactId>
     </dependency>
     <dependency>
       <groupId>io.voltlake</groupId>
       <artifactId>delta-sink</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
-    <!-- The Spark project is built apart, and linted here. -->
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <groupId>com.diffplug.spotless</groupId>
-          <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
-          <configuration>
-            <java>
-              <includes>
-                <include>src/**/*.java</include>
-                <include>spark/src/**/*.java</include>
-              </includes>
-            </java>
-          </configuration>
-        </plugin>
-        <plugin>
-          <artifactId>maven-checkstyle-plugin</artifactId>
-          <version>3.6.0</version>
-          <configuration>
-            <sourceDirectories>
-              <directory>${project.basedir}/spark/src/main/java</directory>
-            </sourceDirectories>
-            <testSourceDirectories>
-              <directory>${project.basedir}/src/test/java</directory>
-              <directory>${project.basedir}/spark/src/test/java</directory>
-            </testSourceDirectories>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <version>3.2.0</version>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
           <execution>
             <id>archive</id>
@@ -100,22 +45,7 @@
               </arguments>
             </configuration>
           </execution>
-          <!-- The tests start the daemon many times. Where this cannot be done, they are only slower. -->
-          <execution>
-            <id>prepare</id>
-            <phase>pre-integration-test</phase>
-            <goals><goal>exec</goal></goals>
-            <configuration>
-              <executable>${project.basedir}/bin/voltlake</executable>
-              <arguments><argument>prepare</argument></arguments>
-              <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
-              <successCodes><successCode>0</successCode><successCode>1</successCode></successCodes>
-            </configuration>
-          </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

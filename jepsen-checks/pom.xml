@@ -11,103 +11,18 @@
   </parent>
 
   <artifactId>jepsen-checks</artifactId>
-  <description>The checker: judges histories and tables, and starts, loads and breaks real clusters.</description>
+  <description>The checker, and the programs that start, load and break real servers.</description>
+  <packaging>pom</packaging>
 
-  <dependencies>
-    <dependency>
-      <groupId>io.voltlake</groupId>
-      <artifactId>export-connector</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.minio</groupId>
-      <artifactId>minio</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.delta</groupId>
-      <artifactId>delta-kernel-api</artifactId>
-      <version>${kernel.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.delta</groupId>
-      <artifactId>delta-kernel-defaults</artifactId>
-      <version>${kernel.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.unitycatalog</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>us.bpsm</groupId>
-      <artifactId>edn-java</artifactId>
-      <version>0.7.1</version>
-    </dependency>
-    <dependency>
-      <groupId>it.unimi.dsi</groupId>
-      <artifactId>fastutil-core</artifactId>
-      <version>8.5.18</version>
-    </dependency>
-    <!-- The client alone, which is MIT. -->
-    <dependency>
-      <groupId>org.voltdb</groupId>
-      <artifactId>voltdbclient</artifactId>
-      <version>${voltdb.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.voltdb</groupId>
-      <artifactId>voltdb</artifactId>
-    </dependency>
-  </dependencies>
+  <modules>
+    <module>checker</module>
+    <module>testbed</module>
+    <module>fault-runs</module>
+    <module>benchmark</module>
+    <module>system-tests</module>
+  </modules>
 
   <build>
-    <finalName>voltlake-check</finalName>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-      </plugin>
-    </plugins>
+    <finalName>${project.artifactId}</finalName>
   </build>
 </project>

@@ -4,12 +4,17 @@
 
 checkout=$(dirname "$home")
 state=$home/target/launcher
+modules="export-connector delta-sink
+  jepsen-checks/checker jepsen-checks/testbed jepsen-checks/fault-runs jepsen-checks/benchmark"
 
 jar_of() {
   case $1 in
     export-connector) jar=$checkout/$1/target/voltlake-connector.jar ;;
     delta-sink) jar=$checkout/$1/target/voltlake-sink.jar ;;
-    jepsen-checks) jar=$checkout/$1/target/voltlake-check.jar ;;
+    */checker) jar=$checkout/$1/target/voltlake-check.jar ;;
+    */testbed) jar=$checkout/$1/target/voltlake-testbed.jar ;;
+    */fault-runs) jar=$checkout/$1/target/voltlake-faults.jar ;;
+    */benchmark) jar=$checkout/$1/target/voltlake-bench.jar ;;
   esac
 }
 
@@ -18,7 +23,7 @@ needs_build() {
   if [ -e "$state/unfinished" ] || [ ! -f "$jar" ] || [ ! -d "$checkout/$1/target/lib" ]; then
     return 0
   fi
-  for module in export-connector delta-sink jepsen-checks; do
+  for module in $modules; do
     jar_of "$module"
     # A jar that Maven did not make is kept current by whatever made it, such as an IDE.
     if grep -qs META-INF/maven/ "$jar" && [ -n "$(
@@ -35,11 +40,11 @@ build() {
   echo "voltlake: building with Maven; its output is in $state/build.log" >&2
   : >"$state/unfinished"
   # Removing first drops libraries that are no longer used, and spares the open jars of a running daemon.
-  for module in export-connector delta-sink jepsen-checks; do
+  for module in $modules; do
     jar_of "$module"
     rm -rf "$jar" "$checkout/$module/target/lib"
   done
-  if ! (cd "$checkout" && mvn -B -DskipTests -Dmaven.test.skip -pl delta-sink,jepsen-checks -am package) \
+  if ! (cd "$checkout" && mvn -B -DskipTests -Dmaven.test.skip -pl delta-sink,jepsen-checks/benchmark -am package) \
     </dev/null >"$state/build.log" 2>&1; then
     tail -n 30 "$state/build.log" >&2
     fail "the build failed. It needs a JDK (17 or later) and Maven Central."

@@ -34,7 +34,8 @@ find_program() {
     . "$home/bin/build.sh"
     build_if_needed "$2"
     folder=$checkout/$2/target
-    classpath="$folder/voltlake-$1.jar:$folder/lib/*"
+    jar_of "$2"
+    classpath="$jar:$folder/lib/*"
   else
     fail "$home/lib/$1 is missing. Unpack the archive again, and link to this launcher instead of copying it."
   fi
@@ -92,6 +93,7 @@ launch_sink() {
 
 launch_checker() {
   find_java
-  find_program check jepsen-checks
+  # The benchmark depends on the other modules of voltlake-check, so its class path holds them all.
+  find_program check jepsen-checks/benchmark
   launch 1g "$@"
 }

@@ -16,7 +16,8 @@ mkdir -p "$out/lib/sink" "$out/lib/check" "$out/bin" "$out/connector" "$out/conn
 cp "$checkout/export-connector/target/voltlake-connector.jar" "$out/connector/"
 cp "$checkout/delta-sink/target/voltlake-sink.jar" "$checkout"/delta-sink/target/lib/*.jar "$out/lib/sink/"
 
-for jar in "$checkout/jepsen-checks/target/voltlake-check.jar" "$checkout"/jepsen-checks/target/lib/*.jar; do
+check=$checkout/jepsen-checks/benchmark/target
+for jar in "$check/voltlake-bench.jar" "$check"/lib/*.jar; do
   twin=$out/lib/sink/${jar##*/}
   if cmp -s "$jar" "$twin"; then ln "$twin" "$out/lib/check/"; else cp "$jar" "$out/lib/check/"; fi
 done
@@ -34,7 +35,7 @@ for launcher in voltlake voltlake-check launch.sh; do
 done
 for folder in "$checkout"/deploy/*/; do
   folder=${folder%/}
-  case ${folder##*/} in bin | src | target | spark) ;; *) cp -R "$folder" "$out/" ;; esac
+  case ${folder##*/} in bin | src | target) ;; *) cp -R "$folder" "$out/" ;; esac
 done
 cp -R "$checkout/docs" "$checkout/README.md" "$checkout/LICENSE" "$out/"
 chmod -R u+w,a+rX "$out"

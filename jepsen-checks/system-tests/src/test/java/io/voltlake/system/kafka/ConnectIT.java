@@ -1,0 +1,230 @@
+package io.voltlake.system.kafka;
+
+import static io.voltlake.system.kafka.Site.eventually;
+import static io.voltlake.system.kafka.Site.range;
+import static io.voltlake.system.kafka.Site.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.kafka.ConnectWorker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The packaged plug-in and the example configuration, on two real distributed workers. */
+@ExtendWith(SharedBroker.class)
+class ConnectIT {
+  private static final String[] STREAMS = {"a", "b", "c", "d"};
+  private static final String ASSIGNOR = "consumer.override.partition.assignment.strategy";
+  private static final String GROUP = "connect-lake";
+
+  @Test
+  void storesEveryRowOnceWhileOneWorkerIsPausedAndAnotherKilled(Site site) throws Exception {
+    Path plugins = assemble(site.directory).resolve("connect");
+    site.create(3, STREAMS);
+    try (ConnectWorker first =
+            ConnectWorker.launch(site.directory.resolve("first"), site.broker.kafka, plugins);
+        ConnectWorker second =
+            ConnectWorker.launch(site.directory.resolve("second"), site.broker.kafka, plugins)) {
+      first.awaitReady();
+      second.awaitReady();
+      configure(site, first);
+      awaitTopicsShared(site);
+      assertThat(
+              first
+                  .get("/connectors/lake/status")
+                  .body()
+                  .path("tasks")
+                  .findValuesAsText("worker_id"))
+          .containsExactlyInAnyOrder(first.id(), second.id());
+
+      AtomicBoolean loading = new AtomicBoolean(true);
+      FutureTask<Long> load = new FutureTask<>(() -> load(site, loading));
+      new Thread(load, "load").start();
+      try {
+        awaitMoreRows(site);
+        second.process().pause();
+        awaitTakeover(site);
+        second.process().resume();
+        awaitTopicsShared(site);
+        awaitMoreRows(site);
+        first.process().kill();
+        awaitTakeover(site);
+      } finally {
+        loading.set(false);
+      }
+      long rounds = load.get();
+      for (String stream : STREAMS) {
+        site.awaitMirrored(GROUP, stream, rounds * 12);
+        site.awaitIds(stream, range(1, rounds * 10));
+        assertThat(site.count(stream + "_dead_letters")).isEqualTo(rounds);
+      }
+      checkNoSilentReset(site, second, rounds * 10);
+      checkOffsetsComeFromTheTables(site, second, rounds * 10);
+    }
+  }
+
+  /** Retention overtakes a running task, whose consumer then skips ahead without a word. */
+  private static void checkNoSilentReset(Site site, ConnectWorker worker, long last)
+      throws Exception {
+    assertThat(worker.put("/connectors/lake/pause", Map.of()).code()).isBetween(200, 204);
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        worker
+                            .get("/connectors/lake/status")
+                            .body()
+                            .path("tasks")
+                            .findValuesAsText("state"))
+                    .containsExactly("PAUSED", "PAUSED"));
+    site.sendAndLose("c", last + 1);
+    assertThat(worker.put("/connectors/lake/resume", Map.of()).code()).isBetween(200, 204);
+    worker.process().awaitLine(site.topic("c") + " has lost messages", Duration.ofMinutes(2));
+    assertThat(site.longs("c", "id")).doesNotContain(last + 3);
+  }
+
+  /**
+   * One topic loses unread messages and another's group offset runs ahead, behind Connect's back.
+   */
+  private static void checkOffsetsComeFromTheTables(Site site, ConnectWorker worker, long last)
+      throws Exception {
+    assertThat(worker.put("/connectors/lake/stop", Map.of()).code()).isBetween(200, 204);
+    eventually().until(() -> owners(site).isEmpty());
+    site.send("a", 0, last + 1, last + 5);
+    site.send("b", 0, last + 1, last + 5);
+    long lost = site.send("a", 0, null, row(last + 6, "")).get().offset();
+    long ahead = site.send("b", 0, null, row(last + 6, "")).get().offset();
+    site.admin
+        .deleteRecords(
+            Map.of(new TopicPartition(site.topic("a"), 0), RecordsToDelete.beforeOffset(lost)))
+        .all()
+        .get();
+    site.admin
+        .alterConsumerGroupOffsets(
+            GROUP, Map.of(new TopicPartition(site.topic("b"), 0), new OffsetAndMetadata(ahead)))
+        .all()
+        .get();
+
+    assertThat(worker.put("/connectors/lake/resume", Map.of()).code()).isBetween(200, 204);
+    site.awaitIds("b", range(1, last + 6));
+    worker
+        .process()
+        .awaitLine(
+            "partition 0 offsets " + (lost - 5) + " to " + (lost - 1), Duration.ofMinutes(2));
+    assertThat(site.count("a")).isEqualTo(last);
+  }
+
+  private static Path assemble(Path directory) {
+    Path layout = directory.resolve("voltlake");
+    String script = Installation.home().resolve("src/archive/assemble.sh").toString();
+    Child.start(
+            "assemble.sh",
+            directory.resolve("assemble.log"),
+            List.of("sh", script, layout.toString(), "--no-tar"))
+        .awaitSuccess(Duration.ofMinutes(2));
+    return layout;
+  }
+
+  private static void configure(Site site, ConnectWorker worker) throws IOException {
+    Map<String, String> configuration =
+        new ObjectMapper()
+            .readValue(
+                Installation.home().resolve("examples/connect-sink.json").toFile(),
+                new TypeReference<>() {});
+    configuration.putAll(
+        Map.of(
+            "tasks.max",
+            "2",
+            "topics.regex",
+            site.prefix + ".+",
+            "voltlake.kafka.topic.prefix",
+            site.prefix,
+            "voltlake.kafka.bootstrap.servers",
+            site.broker.kafka.bootstrap(),
+            "voltlake.lake.uri",
+            site.lake.toString(),
+            "voltlake.schema.ddl",
+            site.ddl.toString(),
+            "voltlake.batch.max.delay",
+            "500ms"));
+    Map<String, String> splitting = new HashMap<>(configuration);
+    splitting.remove(ASSIGNOR);
+    ConnectWorker.Reply refused = worker.put("/connectors/lake/config", splitting);
+    assertThat(refused.body().toString()).contains("set " + ASSIGNOR);
+    assertThat(refused.code()).isEqualTo(400);
+
+    ConnectWorker.Reply created = worker.put("/connectors/lake/config", configuration);
+    assertThat(created.code()).as("%s", created.body()).isEqualTo(201);
+  }
+
+  /** Each round sends every stream ten new rows, a repeat and a bad message. Returns the rounds. */
+  private static long load(Site site, AtomicBoolean loading) throws Exception {
+    long rounds = 0;
+    while (loading.get()) {
+      long first = 10 * rounds++ + 1;
+      for (String stream : STREAMS) {
+        site.send(stream, 0, first, first + 3);
+        site.send(stream, 1, first + 3, first + 6);
+        site.send(stream, 2, first + 7, first + 9);
+        site.send(stream, 2, null, "rubbish".getBytes(UTF_8)).get();
+      }
+    }
+    return rounds;
+  }
+
+  /** The topics that each member of the consumer group has, by its id. */
+  private static Map<String, List<String>> owners(Site site) throws Exception {
+    Map<String, List<String>> owners = new HashMap<>();
+    site.admin
+        .describeConsumerGroups(List.of(GROUP))
+        .all()
+        .get()
+        .get(GROUP)
+        .members()
+        .forEach(
+            member ->
+                owners.put(
+                    member.consumerId(),
+                    member.assignment().topicPartitions().stream()
+                        .map(TopicPartition::topic)
+                        .distinct()
+                        .toList()));
+    return owners;
+  }
+
+  private static void awaitTopicsShared(Site site) {
+    eventually()
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> assertThat(owners(site).values()).map(List::size).containsExactly(2, 2));
+  }
+
+  /** Every table grows twice, so by more than a commit that was already on its way. */
+  private static void awaitTakeover(Site site) {
+    awaitMoreRows(site);
+    awaitMoreRows(site);
+  }
+
+  private static void awaitMoreRows(Site site) {
+    Map<String, Long> before =
+        Stream.of(STREAMS).collect(Collectors.toMap(stream -> stream, site::count));
+    before.forEach((stream, rows) -> eventually().until(() -> site.count(stream) > rows));
+  }
+}

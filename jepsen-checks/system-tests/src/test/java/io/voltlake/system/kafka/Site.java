@@ -1,0 +1,198 @@
+package io.voltlake.system.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.table.DeltaTable;
+import io.voltlake.check.table.NoSuchTableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.awaitility.core.ConditionFactory;
+
+/** One test's own topic prefix, consumer group, DDL, lake and daemon. */
+final class Site implements AutoCloseable {
+  private static final AtomicInteger SITES = new AtomicInteger();
+  private static final long EXPORTED_MICROS = 1_790_000_000_000_000L;
+
+  final SecuredBroker broker;
+  final String prefix = "site" + SITES.incrementAndGet() + "-";
+  final String group = prefix + "group";
+  final Path directory;
+  final Path ddl;
+  final Path lake;
+  final Admin admin;
+  final DaemonProcess daemon;
+  private KafkaProducer<byte[], byte[]> producer;
+
+  Site(SecuredBroker broker) {
+    this.broker = broker;
+    directory = broker.directory.resolve(prefix);
+    ddl = directory.resolve("schema.sql");
+    lake = directory.resolve("lake");
+    admin = broker.kafka.admin();
+    producer = broker.kafka.producer();
+    daemon =
+        new DaemonProcess(directory.resolve("daemon.log"), lake.toString())
+            .set("kafka.bootstrap.servers", broker.kafka.bootstrap())
+            .set("kafka.topic.prefix", prefix)
+            .set("kafka.group.id", group)
+            .set("kafka.discovery.interval", "250ms")
+            .set("schema.ddl", ddl.toString())
+            .set("batch.max.delay", "100ms")
+            .set("writer.lease", "2s");
+  }
+
+  static ConditionFactory eventually() {
+    return await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(200));
+  }
+
+  void writeDdl(String statements) throws IOException {
+    Files.createDirectories(directory);
+    Files.writeString(ddl, statements, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+  }
+
+  /** Declares streams of an id and a note, and creates their topics. */
+  void create(int partitions, String... streams) throws IOException {
+    for (String stream : streams) {
+      writeDdl("CREATE STREAM " + stream + " (id BIGINT NOT NULL, note VARCHAR(100000));\n");
+      broker.kafka.createTopic(topic(stream), partitions);
+    }
+  }
+
+  String topic(String stream) {
+    return prefix + stream.toUpperCase(Locale.ROOT);
+  }
+
+  /** The exporter's message for a row whose id is also its sequence number. */
+  static byte[] row(long id, String note) {
+    return "\"%d\",\"%d\",\"%d\",\"0\",\"0\",\"1\",\"%d\",\"%s\""
+        .formatted(id, EXPORTED_MICROS + 1000 * id, id, id, note)
+        .getBytes(UTF_8);
+  }
+
+  static List<Long> range(long first, long last) {
+    return LongStream.rangeClosed(first, last).boxed().toList();
+  }
+
+  Future<RecordMetadata> send(String stream, int partition, byte[] key, byte[] value) {
+    return producer.send(new ProducerRecord<>(topic(stream), partition, key, value));
+  }
+
+  /** Sends rows to one partition, and returns when Kafka has them. */
+  void send(String stream, int partition, long first, long last) throws Exception {
+    List<Future<RecordMetadata>> sent =
+        range(first, last).stream()
+            .map(id -> send(stream, partition, null, row(id, "note")))
+            .toList();
+    for (Future<RecordMetadata> each : sent) {
+      each.get();
+    }
+  }
+
+  /** A column's values in order, with repeats; empty until the table exists. */
+  List<Long> longs(String table, String column) {
+    try {
+      return DeltaTable.open(lake.resolve(table)).longs(column);
+    } catch (NoSuchTableException notYet) {
+      return List.of();
+    }
+  }
+
+  /** Waits until the table has as many rows as expected, and checks that they are those. */
+  void awaitIds(String table, List<Long> expected) {
+    eventually()
+        .alias(table + " has " + expected.size() + " rows")
+        .until(() -> count(table) >= expected.size());
+    assertThat(longs(table, "id")).isEqualTo(expected);
+  }
+
+  long count(String table) {
+    try {
+      return DeltaTable.open(lake.resolve(table)).count();
+    } catch (NoSuchTableException notYet) {
+      return 0;
+    }
+  }
+
+  /** Waits until both the log and {@code /status} give this reason for a hold-up. */
+  void awaitFault(String reason) {
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertThat(daemon.process().output()).contains(reason);
+              assertThat(daemon.status().map(JsonNode::toString).orElse("")).contains(reason);
+            });
+  }
+
+  void awaitMirrored(String groupId, String stream, long messages) {
+    eventually().untilAsserted(() -> assertThat(mirrored(groupId, stream)).isEqualTo(messages));
+  }
+
+  /** The sum of a consumer group's offsets in a topic. */
+  long mirrored(String groupId, String stream) throws Exception {
+    Map<TopicPartition, OffsetAndMetadata> offsets =
+        admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata().get();
+    return offsets.entrySet().stream()
+        .filter(entry -> entry.getKey().topic().equals(topic(stream)))
+        .mapToLong(entry -> entry.getValue().offset())
+        .sum();
+  }
+
+  /**
+   * Sends three rows, and lets retention take all but the last. A reader that has been stopped may
+   * still get the first, by a fetch that was under way, but never the second.
+   */
+  void sendAndLose(String stream, long first) throws Exception {
+    long kept = 0;
+    for (long id = first; id < first + 3; id++) {
+      kept = send(stream, 0, null, row(id, "note")).get().offset();
+    }
+    TopicPartition partition = new TopicPartition(topic(stream), 0);
+    admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(kept))).all().get();
+  }
+
+  /** Deletes a stream's topic and creates it again, empty. */
+  void recreate(String stream, int partitions) throws Exception {
+    admin.deleteTopics(List.of(topic(stream))).all().get();
+    broker.kafka.createTopic(topic(stream), partitions);
+    replaceProducer();
+  }
+
+  void grow(String stream, int partitions) throws Exception {
+    admin.createPartitions(Map.of(topic(stream), NewPartitions.increaseTo(partitions))).all().get();
+    replaceProducer();
+  }
+
+  /** A producer remembers a topic's partitions, and its own place in each. */
+  private void replaceProducer() {
+    producer.close();
+    producer = broker.kafka.producer();
+  }
+
+  @Override
+  public void close() {
+    daemon.close();
+    producer.close(Duration.ZERO);
+    admin.close(Duration.ZERO);
+  }
+}
