@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.voltlake.spark.Pipeline.Change;
+import io.voltlake.spark.FedDaemon.Change;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -26,12 +26,12 @@ import scala.Option;
 
 class InteropTest {
   @TempDir static Path directory;
-  private static Pipeline pipeline;
+  private static FedDaemon daemon;
   private static SparkSession spark;
 
   @BeforeAll
   static void start() {
-    pipeline = new Pipeline(directory);
+    daemon = new FedDaemon(directory);
     spark =
         LocalSpark.builder()
             .config("spark.sql.warehouse.dir", directory.resolve("warehouse").toString())
@@ -40,21 +40,21 @@ class InteropTest {
 
   @AfterAll
   static void stop() {
-    pipeline.close();
+    daemon.close();
     spark.stop();
   }
 
   @Test
   void readsInBatchAndAsAStreamAcrossACompaction() throws Exception {
     for (int first = 1; first < 50; first += 10) {
-      pipeline.insert("streamed", first, first + 9);
+      daemon.insert("streamed", first, first + 9);
     }
     StreamingQuery stream = follow("streamed", false);
     assertThat(seen(stream)).isEqualTo(upTo(50));
 
-    pipeline.insert("streamed", 51, 60);
-    pipeline.voltlake("compact", "streamed");
-    pipeline.insert("streamed", 61, 70);
+    daemon.insert("streamed", 51, 60);
+    daemon.voltlake("compact", "streamed");
+    daemon.insert("streamed", 61, 70);
 
     assertThat(seen(stream)).isEqualTo(upTo(70));
     stream.stop();
@@ -67,33 +67,33 @@ class InteropTest {
   @Test
   void theDaemonCarriesOnWithNoDuplicateAfterSparksOptimizeAndCheckpoint() throws Exception {
     for (int first = 1; first < 30; first += 10) {
-      pipeline.insert("optimized", first, first + 9);
+      daemon.insert("optimized", first, first + 9);
     }
-    spark.sql("OPTIMIZE delta.`" + pipeline.table("optimized") + "`").collect();
+    spark.sql("OPTIMIZE delta.`" + daemon.table("optimized") + "`").collect();
     assertThat(table("optimized").inputFiles()).singleElement().asString().contains("part-0");
 
-    assertThat(pipeline.insert("optimized", 21, 40)).isEqualTo(10);
+    assertThat(daemon.insert("optimized", 21, 40)).isEqualTo(10);
 
     checkpoint("optimized");
-    pipeline.insert("optimized", 41, 41);
-    spark.sql("OPTIMIZE delta.`" + pipeline.table("optimized") + "`").collect();
+    daemon.insert("optimized", 41, 41);
+    spark.sql("OPTIMIZE delta.`" + daemon.table("optimized") + "`").collect();
     checkpoint("optimized");
-    pipeline.restart();
-    assertThat(pipeline.insert("optimized", 1, 50)).isEqualTo(9);
+    daemon.restart();
+    assertThat(daemon.insert("optimized", 1, 50)).isEqualTo(9);
 
-    pipeline.voltlake("compact", "optimized");
-    assertThat(pipeline.insert("optimized", 1, 50)).isZero();
+    daemon.voltlake("compact", "optimized");
+    assertThat(daemon.insert("optimized", 1, 50)).isZero();
     assertThat(table("optimized").inputFiles()).singleElement().asString().doesNotContain("part-0");
     assertThat(ids(table("optimized").where("id = `order`"))).isEqualTo(upTo(50));
     assertThat(
             ids(table("optimized").where("unix_seconds(volt_export_timestamp) - id = 1700000000")))
         .isEqualTo(upTo(50));
-    pipeline.audit("optimized");
+    daemon.audit("optimized");
   }
 
   @Test
   void runsTheCurrentStateViewAndSeesARetractionAsADelete() throws Exception {
-    pipeline.send(
+    daemon.send(
         "accounts",
         List.of(
             new Change(1, 0, 1, 1, 10),
@@ -103,7 +103,7 @@ class InteropTest {
             new Change(5, 2, 1, 3, 30),
             new Change(6, 3, 2, 2, 20)));
     String registration =
-        pipeline.voltlake(
+        daemon.voltlake(
             "register",
             "accounts",
             "--engine=spark",
@@ -116,13 +116,13 @@ class InteropTest {
     }
     assertThat(current()).containsExactlyInAnyOrder("7|11", "3|30");
 
-    pipeline.send("accounts", List.of(new Change(5, 60, 1, 4, 40)));
+    daemon.send("accounts", List.of(new Change(5, 60, 1, 4, 40)));
     assertThat(current()).containsExactlyInAnyOrder("7|11", "2|20", "4|40");
 
     StreamingQuery strict = follow("accounts", false);
     StreamingQuery lenient = follow("accounts", true);
     assertThat(seen(strict)).hasSize(7).isEqualTo(seen(lenient));
-    pipeline.voltlake("retract", "accounts", "--yes");
+    daemon.voltlake("retract", "accounts", "--yes");
 
     assertThat(current()).containsExactlyInAnyOrder("7|11", "2|20", "4|40");
     assertThat(ids(table("accounts_retracted"))).containsExactly(2L, 3L);
@@ -157,16 +157,16 @@ class InteropTest {
   }
 
   private static void checkpoint(String stream) {
-    DeltaLog log = DeltaLog.forTable(spark, pipeline.table(stream));
+    DeltaLog log = DeltaLog.forTable(spark, daemon.table(stream));
     Snapshot latest = log.update(false, Option.empty(), Option.empty());
     log.checkpoint(latest, Option.empty());
-    assertThat(Path.of(pipeline.table(stream), "_delta_log"))
+    assertThat(Path.of(daemon.table(stream), "_delta_log"))
         .isDirectoryContaining(
             file -> file.endsWith("%020d.checkpoint.parquet".formatted(latest.version())));
   }
 
   private static Dataset<Row> table(String stream) {
-    return spark.read().format("delta").load(pipeline.table(stream));
+    return spark.read().format("delta").load(daemon.table(stream));
   }
 
   private static StreamingQuery follow(String stream, boolean skipChanges) throws Exception {
@@ -174,7 +174,7 @@ class InteropTest {
         .readStream()
         .format("delta")
         .option("skipChangeCommits", skipChanges)
-        .load(pipeline.table(stream))
+        .load(daemon.table(stream))
         .writeStream()
         .format("memory")
         .queryName(stream + "_" + skipChanges)

@@ -21,6 +21,7 @@ import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.system.Finished;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -75,7 +76,7 @@ class CommandsIT {
     assertThat(table("killed/orders").count()).isEqualTo(21);
     assertThat(table("killed/orders_retracted").count()).isEqualTo(7);
 
-    Ran rerun = Ran.of(directory, voltlake("killed", minio.settings(), retract)).exiting(0);
+    Finished rerun = Finished.run(voltlake("killed", minio.settings(), retract)).exiting(0);
 
     JsonNode report = new ObjectMapper().readTree(rerun.out());
     assertThat(report.path("moved").asBoolean()).isTrue();
@@ -93,10 +94,8 @@ class CommandsIT {
             directory.resolve("schema.sql"),
             "CREATE TABLE orders EXPORT TO TARGET lake ON INSERT, UPDATE, DELETE (id BIGINT PRIMARY KEY);");
 
-    Ran register =
-        Ran.of(
-            directory,
-            voltlake("printed", minio.settings(), "register", "--set=schema.ddl=" + ddl));
+    Finished register =
+        Finished.run(voltlake("printed", minio.settings(), "register", "--set=schema.ddl=" + ddl));
 
     assertThat(register.exiting(0).out())
         .containsSubsequence(
@@ -138,7 +137,7 @@ class CommandsIT {
       settings.put("databricks.token", "dapi-stand-in");
       settings.put("databricks.warehouse", "w1");
 
-      Ran register = Ran.of(directory, voltlake("applied", settings, "register", "--apply"));
+      Finished register = Finished.run(voltlake("applied", settings, "register", "--apply"));
 
       assertThat(register.exiting(0).out()).contains("registered `voltdb`.`orders`");
       assertThat(statements).hasSize(3).anyMatch(sql -> sql.startsWith("CREATE TABLE IF NOT"));

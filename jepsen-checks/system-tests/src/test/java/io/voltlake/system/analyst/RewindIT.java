@@ -8,6 +8,7 @@ import io.voltlake.check.cluster.ExportTarget;
 import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.table.DeltaTable;
+import io.voltlake.system.Finished;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -95,7 +96,7 @@ class RewindIT {
     assertThat(status()).contains("payments: rewind in partition").doesNotContain("(settled)");
     assertThat(retract("payments", "--yes").exiting(1).out())
         .contains("numbers are reused", "no row has come since the recovery");
-    Ran plan = retract("payments", "--volt", volt.address()).exiting(0);
+    Finished plan = retract("payments", "--volt", volt.address()).exiting(0);
     assertThat(plan.out()).contains("partition 0", "partition 1", "Add --yes to move 30 rows");
     System.out.println(plan.out());
     assertThat(plan.err()).contains("streaming readers will see a delete");
@@ -164,9 +165,7 @@ class RewindIT {
 
   /** The key leaves out the partition column, so that it moves between partitions. */
   private String viewSql() throws Exception {
-    return Ran.of(
-            directory,
-            "voltlake",
+    return Finished.voltlake(
             "register",
             "accounts",
             "--engine=duckdb",
@@ -197,20 +196,18 @@ class RewindIT {
     }
   }
 
-  private Ran retract(String... arguments) throws Exception {
+  private Finished retract(String... arguments) throws Exception {
     List<String> command = new ArrayList<>(List.of("retract", "--set", "lake.uri=" + lake));
     command.addAll(List.of(arguments));
-    return Ran.of(directory, Installation.command("voltlake", command));
+    return Finished.run(Installation.command("voltlake", command));
   }
 
   private String status() throws Exception {
-    return Ran.of(directory, "voltlake", "status", "--set=lake.uri=" + lake).out();
+    return Finished.voltlake("status", "--set=lake.uri=" + lake).out();
   }
 
-  private Ran audit() throws Exception {
-    return Ran.of(
-        directory,
-        "voltlake-check",
+  private Finished audit() throws Exception {
+    return Finished.checker(
         "audit",
         "--table=" + lake.resolve("payments"),
         "--volt=" + volt.address(),

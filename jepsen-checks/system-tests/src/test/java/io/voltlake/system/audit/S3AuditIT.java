@@ -16,17 +16,10 @@ import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.S3Access;
 import io.voltlake.check.table.StorageUnavailableException;
 import io.voltlake.check.table.TableLocation;
-import io.voltlake.connector.row.Block;
-import io.voltlake.connector.row.BlockBuilder;
-import io.voltlake.connector.row.Column;
-import io.voltlake.connector.row.ColumnType;
-import io.voltlake.connector.row.Schema;
-import io.voltlake.connector.wire.Credentials;
-import io.voltlake.connector.wire.SinkAddress;
-import io.voltlake.connector.wire.SinkConnection;
+import io.voltlake.system.Feed;
+import io.voltlake.system.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,15 +32,9 @@ class S3AuditIT {
   @Test
   void tellsAMissingObjectFromAStoreThatDoesNotAnswer(@TempDir Path directory) throws Exception {
     Path table = directory.resolve("lake/orders");
-    try (DaemonProcess daemon =
-            new DaemonProcess(directory.resolve("log"), table.getParent().toString())
-                .start()
-                .awaitWriter();
-        SinkConnection sink =
-            new SinkConnection(SinkAddress.parse(daemon.address()), Duration.ofMinutes(1))) {
-      sink.connect(Credentials.open("voltdb"));
-      sink.send("ORDERS", inserts(1, 70_000));
-      sink.send("ORDERS", inserts(70_001, 70_002));
+    try (DaemonProcess daemon = Site.daemonIn(directory, "daemon").start().awaitWriter()) {
+      Feed.send(daemon, "ORDERS", Feed.rows(1, 70_000));
+      Feed.send(daemon, "ORDERS", Feed.rows(70_001, 70_002));
     }
     String last =
         DeltaTable.open(table).files().stream()
@@ -80,19 +67,6 @@ class S3AuditIT {
       minio.client().removeObject(RemoveObjectArgs.builder().bucket("lake").object(key).build());
       assertThat(Audit.of(location).faults()).containsExactly(Fault.GAP, Fault.MISSING_FILE);
     }
-  }
-
-  private static Block inserts(long first, long last) {
-    BlockBuilder block =
-        new BlockBuilder(Schema.ofStream(List.of(new Column("id", ColumnType.BIGINT))));
-    for (long sequence = first; sequence <= last; sequence++) {
-      long[] row = {sequence, 1_798_000_000_000_000L, sequence, 0, 0, 1, sequence};
-      for (int column = 0; column < row.length; column++) {
-        block.column(column).addLong(row[column]);
-      }
-      block.endRow();
-    }
-    return block.build();
   }
 
   private static void upload(Path table, MinioServer minio) throws Exception {

@@ -12,6 +12,7 @@ import io.voltlake.connector.wire.RefusedException;
 import io.voltlake.connector.wire.SecuritySettings;
 import io.voltlake.connector.wire.SinkConnection;
 import io.voltlake.connector.wire.Token;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -39,7 +40,7 @@ class AuthorisedIT {
   static void start() throws Exception {
     certificates = new Certificates(directory).issue("daemon").issue("connector");
     daemon =
-        Pipeline.daemonIn(directory, "daemon")
+        Site.daemonIn(directory, "daemon")
             .set("token", TOKEN)
             .set(certificates.settings("daemon", "connector"))
             .start()
@@ -99,7 +100,7 @@ class AuthorisedIT {
       assertThatThrownBy(() -> open(daemon.address(), TOKEN, tls))
           .hasMessageContainingAll("TLS failed", "tls.keystore");
     }
-    daemon.process().awaitLine("certificate", Pipeline.PATIENCE);
+    daemon.process().awaitLine("certificate", Site.PATIENCE);
   }
 
   @Test
@@ -114,7 +115,7 @@ class AuthorisedIT {
 
   @Test
   void withoutATruststoreTheDaemonAsksForNoCertificate() throws IOException {
-    try (DaemonProcess oneWay = Pipeline.daemonIn(directory.resolve("one-way"), "daemon")) {
+    try (DaemonProcess oneWay = Site.daemonIn(directory.resolve("one-way"), "daemon")) {
       oneWay
           .set(certificates.settings("daemon", "connector"))
           .set("tls.truststore", "")
@@ -151,7 +152,7 @@ class AuthorisedIT {
             directory.resolve("validate.log"),
             Installation.command("voltlake", arguments));
 
-    assertThat(validate.awaitExit(Pipeline.PATIENCE)).isEqualTo(2);
+    assertThat(validate.awaitExit(Site.PATIENCE)).isEqualTo(2);
     assertThat(validate.output())
         .contains("Set token.file", "tls.keystore.password is wrong")
         .doesNotContain("guess");

@@ -10,6 +10,7 @@ import io.voltlake.check.table.DeltaTable;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.wire.RefusedException;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,7 +60,7 @@ class BadDiskIT {
                 MOUNT_AND_RUN,
                 lake.toString()));
     daemon = Child.start("the daemon", directory.resolve("daemon.log"), run);
-    daemon.awaitLine("Listening for connectors", Pipeline.PATIENCE);
+    daemon.awaitLine("Listening for connectors", Site.PATIENCE);
   }
 
   @AfterAll
@@ -104,7 +105,7 @@ class BadDiskIT {
       assertThatThrownBy(() -> Rows.send(address, stream, during))
           .isInstanceOf(RefusedException.class)
           .hasMessageContainingAll(trouble.words, lake.toString());
-      daemon.awaitLine(trouble.words, Pipeline.PATIENCE);
+      daemon.awaitLine(trouble.words, Site.PATIENCE);
       if (disk.equals(stream)) {
         assertThat(Rows.send(address, "beside", before).stored()).isEqualTo(10);
       }
@@ -133,11 +134,11 @@ class BadDiskIT {
             "-c",
             script,
             disk.toString());
-    Pipeline.eventually()
+    Site.patiently()
         .untilAsserted(
             () -> {
               Child child = Child.start("nsenter", directory.resolve("nsenter.log"), command);
-              assertThat(child.awaitExit(Pipeline.PATIENCE)).as(child::output).isZero();
+              assertThat(child.awaitExit(Site.PATIENCE)).as(child::output).isZero();
             });
   }
 }

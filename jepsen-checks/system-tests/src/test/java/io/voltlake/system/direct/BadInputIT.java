@@ -16,6 +16,7 @@ import io.voltlake.connector.wire.Offer;
 import io.voltlake.connector.wire.RefusedException.Reason;
 import io.voltlake.connector.wire.SinkAddress;
 import io.voltlake.connector.wire.SinkConnection;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -51,8 +52,7 @@ class BadInputIT {
   @BeforeAll
   static void start() throws IOException {
     lake = directory.resolve("lake");
-    daemon =
-        Pipeline.daemonIn(directory, "daemon").set("writer.lease", "60s").start().awaitWriter();
+    daemon = Site.daemonIn(directory, "daemon").set("writer.lease", "60s").start().awaitWriter();
     bystander = SinkConnection.open(daemon.address(), Credentials.open("voltdb"));
   }
 
@@ -225,7 +225,7 @@ class BadInputIT {
   }
 
   private static Link proceed(Socket socket, String stream, int bytes) throws IOException {
-    Link link = new Link(socket, Pipeline.PATIENCE);
+    Link link = new Link(socket, Site.PATIENCE);
     Handshake.asConnector(link, SinkAddress.parse(daemon.address()), Credentials.open("voltdb"));
     new Offer(stream, bytes).sendTo(link);
     link.receive().expect(FrameType.PROCEED);
@@ -233,7 +233,7 @@ class BadInputIT {
   }
 
   private static void awaitLog(String text) {
-    daemon.process().awaitLine(text, Pipeline.PATIENCE);
+    daemon.process().awaitLine(text, Site.PATIENCE);
   }
 
   private static List<Long> ids(String stream) {

@@ -1,6 +1,7 @@
 package io.voltlake.system.direct;
 
 import io.voltlake.check.cluster.Child;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,8 +34,7 @@ record Certificates(Path directory) {
             keystore(name),
             "-storepass",
             PASSWORD);
-    Child.start("keytool", directory.resolve("keytool.log"), command)
-        .awaitSuccess(Pipeline.PATIENCE);
+    Child.start("keytool", directory.resolve("keytool.log"), command).awaitSuccess(Site.PATIENCE);
     KeyStore store = KeyStore.getInstance(Path.of(keystore(name)).toFile(), PASSWORD.toCharArray());
     String encoded =
         Base64.getMimeEncoder().encodeToString(store.getCertificate(name).getEncoded());

@@ -8,6 +8,7 @@ import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.cluster.ExportTarget;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.table.DeltaTable;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -43,32 +44,32 @@ class ExportKindsIT {
       List.of("tiny", "small", "whole", "big", "ratio", "price", "label", "raw", "seen");
 
   @TempDir static Path directory;
-  private static Pipeline pipeline;
+  private static Site site;
   private static VoltCluster volt;
 
   @BeforeAll
   static void start() throws IOException {
     String token = Files.writeString(directory.resolve("token"), "shared-secret").toString();
-    DaemonProcess daemon = Pipeline.daemonIn(directory, "daemon").set("token.file", token);
-    pipeline =
-        Pipeline.start(
+    DaemonProcess daemon = Site.daemonIn(directory, "daemon").set("token.file", token);
+    site =
+        Site.withVolt(
             directory, daemon, ExportTarget.lake(daemon.address()).with("token.file", token));
-    volt = pipeline.volt();
+    volt = site.volt();
   }
 
   @AfterEach
   void dropAll() {
-    pipeline.dropAll();
+    site.dropAll();
   }
 
   @AfterAll
   static void stop() {
-    pipeline.close();
+    site.close();
   }
 
   @Test
   void everyTypeArrivesExactly() {
-    pipeline.createStream(
+    site.createStream(
         "kinds",
         ", tiny TINYINT, small SMALLINT, whole INTEGER, big BIGINT, ratio FLOAT, price DECIMAL,"
             + " label VARCHAR(100), raw VARBINARY(8), seen TIMESTAMP");
@@ -78,7 +79,7 @@ class ExportKindsIT {
       volt.call("KINDS.insert", Stream.concat(Stream.of(id), values).toArray());
     }
 
-    for (Map<String, Object> row : pipeline.rows("kinds", sent.size())) {
+    for (Map<String, Object> row : site.rows("kinds", sent.size())) {
       Object[] expected = sent.get(((Long) row.get("id")).intValue());
       assertThat(KINDS.stream().map(row::get).toArray()).containsExactly(expected);
       Instant exported = (Instant) row.get("volt_export_timestamp");
@@ -86,7 +87,7 @@ class ExportKindsIT {
       assertThat(row)
           .containsEntry("volt_export_date", LocalDate.ofInstant(exported, ZoneOffset.UTC));
     }
-    assertThat(DeltaTable.open(pipeline.lake().resolve("kinds")).protocol()).containsExactly(1, 2);
+    assertThat(DeltaTable.open(site.lake().resolve("kinds")).protocol()).containsExactly(1, 2);
   }
 
   /** VoltDB takes each integer type's least value for null. */
@@ -146,7 +147,7 @@ class ExportKindsIT {
 
   @Test
   void allOfUnicodeArrivesInRowsOfHalfAMegabyte() {
-    pipeline.createStream("unicode", ", plane VARCHAR(1048576 BYTES)");
+    site.createStream("unicode", ", plane VARCHAR(1048576 BYTES)");
     Map<Long, String> sent = new HashMap<>();
     for (int first = 0; first <= Character.MAX_CODE_POINT; first += 1 << 17) {
       int[] points =
@@ -161,7 +162,7 @@ class ExportKindsIT {
     }
 
     assertThat(
-            pipeline.rows("unicode", sent.size()).stream()
+            site.rows("unicode", sent.size()).stream()
                 .map(row -> sent.get((Long) row.get("id")).equals(row.get("plane"))))
         .containsOnly(true);
   }
@@ -171,13 +172,13 @@ class ExportKindsIT {
     String point = "POINT (-71.060000000001 42.36)";
     String polygon =
         "POLYGON ((0.0 0.0, 9.5 0.0, 9.5 9.5, 0.0 0.0), (5.0 1.0, 8.0 4.0, 8.0 1.0, 5.0 1.0))";
-    pipeline.createStream("places", ", spot GEOGRAPHY_POINT, area GEOGRAPHY");
+    site.createStream("places", ", spot GEOGRAPHY_POINT, area GEOGRAPHY");
 
     volt.call(
         "PLACES.insert", 1, GeographyPointValue.fromWKT(point), GeographyValue.fromWKT(polygon));
     volt.call("PLACES.insert", 2, null, null);
 
-    assertThat(pipeline.rows("places", 2))
+    assertThat(site.rows("places", 2))
         .extracting("id", "spot", "area")
         .containsExactlyInAnyOrder(tuple(1L, point, polygon), tuple(2L, null, null));
   }
@@ -194,7 +195,7 @@ class ExportKindsIT {
     volt.sql("UPDATE " + table + " SET balance = 20");
     volt.sql("DELETE FROM " + table + " WHERE id = 1");
 
-    assertThat(pipeline.rows(table, 4))
+    assertThat(site.rows(table, 4))
         .extracting("volt_export_sequence_number", OPERATION, "balance")
         .containsExactlyInAnyOrder(
             tuple(1L, (byte) 1, 10),
@@ -207,18 +208,18 @@ class ExportKindsIT {
   void migratedRowsLeaveVoltDbForTheLake() {
     volt.ddl(
         "CREATE TABLE aged MIGRATE TO TARGET lake (id BIGINT NOT NULL); PARTITION TABLE aged ON COLUMN id;");
-    pipeline.insert("aged", 1, 10);
+    site.insert("aged", 1, 10);
 
     volt.sql("MIGRATE FROM aged WHERE NOT MIGRATING AND id <= 6");
 
-    assertThat(pipeline.ids("aged", 6)).isEqualTo(Rows.range(1, 6));
-    assertThat(pipeline.rows("aged", 6)).extracting(OPERATION).containsOnly((byte) 5);
-    Pipeline.eventually().until(() -> volt.sql("SELECT COUNT(*) FROM aged").asScalarLong() == 4);
+    assertThat(site.awaitIds("aged", 6)).isEqualTo(Rows.range(1, 6));
+    assertThat(site.rows("aged", 6)).extracting(OPERATION).containsOnly((byte) 5);
+    Site.patiently().until(() -> volt.sql("SELECT COUNT(*) FROM aged").asScalarLong() == 4);
   }
 
   @Test
   void addedAndDroppedColumnsAreFollowedWithoutARestart() {
-    pipeline.createStream("altered", ", early INTEGER");
+    site.createStream("altered", ", early INTEGER");
 
     volt.call("ALTERED.insert", 1, 10);
     volt.ddl("ALTER STREAM altered ADD COLUMN late VARCHAR(8)");
@@ -226,14 +227,14 @@ class ExportKindsIT {
     volt.ddl("ALTER STREAM altered DROP COLUMN early");
     volt.call("ALTERED.insert", 3, "c");
 
-    assertThat(pipeline.rows("altered", 3))
+    assertThat(site.rows("altered", 3))
         .extracting("id", "early", "late")
         .containsExactlyInAnyOrder(tuple(1L, 10, null), tuple(2L, 20, "b"), tuple(3L, null, "c"));
   }
 
   @Test
   void aRolledBackTransactionLeavesNoRowAndNoGap() throws IOException {
-    pipeline.createStream("paid", "");
+    site.createStream("paid", "");
     volt.ddl(
         "CREATE TABLE once (id BIGINT NOT NULL PRIMARY KEY); PARTITION TABLE once ON COLUMN id;");
     String transaction = "INSERT INTO paid VALUES (%d); INSERT INTO once VALUES (%d);";
@@ -241,24 +242,24 @@ class ExportKindsIT {
     volt.sql(transaction.formatted(1, 1));
     assertThatThrownBy(() -> volt.sql(transaction.formatted(99, 1)))
         .hasMessageContaining("CONSTRAINT VIOLATION");
-    pipeline.insert("paid", 2, 20);
+    site.insert("paid", 2, 20);
 
-    assertThat(pipeline.ids("paid", 20)).isEqualTo(Rows.range(1, 20));
-    assertThat(pipeline.status("paid").required("gaps")).isEmpty();
+    assertThat(site.awaitIds("paid", 20)).isEqualTo(Rows.range(1, 20));
+    assertThat(site.status("paid").required("gaps")).isEmpty();
   }
 
   @Test
   void aStreamThatIsCreatedAgainKeepsItsNewRowsAndRecordsTheRewind() throws IOException {
-    pipeline.createStream("again", "");
-    pipeline.insert("again", 1, 20);
-    pipeline.rows("again", 20);
+    site.createStream("again", "");
+    site.insert("again", 1, 20);
+    site.rows("again", 20);
 
-    pipeline.dropAll();
-    pipeline.createStream("again", "");
-    pipeline.insert("again", 21, 40);
+    site.dropAll();
+    site.createStream("again", "");
+    site.insert("again", 21, 40);
 
-    assertThat(pipeline.ids("again", 40)).isEqualTo(Rows.range(1, 40));
-    assertThat(pipeline.status("again").required("rewinds").findValuesAsText("sequence"))
+    assertThat(site.awaitIds("again", 40)).isEqualTo(Rows.range(1, 40));
+    assertThat(site.status("again").required("rewinds").findValuesAsText("sequence"))
         .containsExactly("1", "1");
   }
 
@@ -271,7 +272,7 @@ class ExportKindsIT {
   })
   void aDeploymentWithAWrongPropertyIsRejectedByName(
       String property, String value, String problem) {
-    ExportTarget wrong = ExportTarget.lake(pipeline.daemon().address()).with(property, value);
+    ExportTarget wrong = ExportTarget.lake(site.daemon().address()).with(property, value);
     String deployment = VoltCluster.in(directory.resolve("volt")).export(wrong).xml();
 
     assertThatThrownBy(() -> volt.call("@UpdateApplicationCatalog", null, deployment))

@@ -8,6 +8,7 @@ import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.cluster.ExportTarget;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.table.DeltaTable;
+import io.voltlake.system.Site;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,7 @@ class OutagesIT {
   private static final String WAITS = " waits in VoltDB's export buffers";
 
   @TempDir static Path directory;
-  private static Pipeline pipeline;
+  private static Site site;
   private static DaemonProcess daemon;
   private static DaemonProcess standby;
   private static VoltCluster volt;
@@ -37,8 +38,8 @@ class OutagesIT {
   static void start() throws Exception {
     Certificates certificates = new Certificates(directory).issue("daemon").issue("connector");
     String token = Files.writeString(directory.resolve("token"), "shared-secret\n").toString();
-    daemon = Pipeline.daemonIn(directory, "daemon");
-    standby = Pipeline.daemonIn(directory, "standby");
+    daemon = Site.daemonIn(directory, "daemon");
+    standby = Site.daemonIn(directory, "standby");
     for (DaemonProcess each : List.of(daemon, standby)) {
       each.set("token.file", token).set(certificates.settings("daemon", "connector"));
     }
@@ -47,13 +48,13 @@ class OutagesIT {
     for (Map.Entry<String, String> tls : certificates.settings("connector", "daemon").entrySet()) {
       target = target.with(tls.getKey(), tls.getValue());
     }
-    pipeline =
-        Pipeline.start(
+    site =
+        Site.withVolt(
             directory,
             daemon,
             target,
             "--add-opens=java.base/sun.net.www.protocol.http=ALL-UNNAMED");
-    volt = pipeline.volt();
+    volt = site.volt();
   }
 
   @BeforeEach
@@ -65,19 +66,19 @@ class OutagesIT {
     if (!volt.node(0).isAlive()) {
       volt.recover();
     }
-    pipeline.dropAll();
+    site.dropAll();
     daemon.awaitWriter();
   }
 
   @AfterAll
   static void stop() {
     standby.close();
-    pipeline.close();
+    site.close();
   }
 
   @Test
   void everyConfirmedRowArrivesOnceThroughManyKillsAndDdl() throws Exception {
-    pipeline.createStream("killed", "");
+    site.createStream("killed", "");
     Load load = new Load(volt, "killed");
 
     for (int kill = 0; kill < KILLS; kill++) {
@@ -89,8 +90,8 @@ class OutagesIT {
     }
 
     int last = load.stop();
-    assertThat(pipeline.ids("killed", last)).isEqualTo(Rows.range(1, last));
-    JsonNode status = pipeline.status("killed");
+    assertThat(site.awaitIds("killed", last)).isEqualTo(Rows.range(1, last));
+    JsonNode status = site.status("killed");
     assertThat(status.required("gaps")).isEmpty();
     assertThat(status.required("rewinds")).isEmpty();
   }
@@ -100,7 +101,7 @@ class OutagesIT {
     daemon.kill();
     // Without merges, a data file that is not live can only be half of a commit.
     daemon.set("compaction.enabled", "false").launch().set("compaction.enabled", "true");
-    pipeline.createStream("stopped", "");
+    site.createStream("stopped", "");
     daemon.awaitWriter();
     Load load = new Load(volt, "stopped");
     awaitFiles("stopped", ".parquet");
@@ -108,22 +109,22 @@ class OutagesIT {
     assertThat(daemon.process().terminate()).isIn(0, 143);
 
     int last = load.stop();
-    DeltaTable table = DeltaTable.open(pipeline.lake().resolve("stopped"));
+    DeltaTable table = DeltaTable.open(site.lake().resolve("stopped"));
     assertThat(table.files()).hasSize(count("stopped", ".parquet"));
     volt.call("@Quiesce");
-    Pipeline.eventually()
+    Site.patiently()
         .untilAsserted(
             () ->
-                assertThat(pipeline.pending("stopped"))
+                assertThat(site.pending("stopped"))
                     .as("all that was committed was acknowledged")
                     .isEqualTo(last - table.count()));
     daemon.launch();
-    assertThat(pipeline.ids("stopped", last)).isEqualTo(Rows.range(1, last));
+    assertThat(site.awaitIds("stopped", last)).isEqualTo(Rows.range(1, last));
   }
 
   @Test
   void theConnectorLeavesAFrozenWriterForItsSuccessor() throws Exception {
-    pipeline.createStream("frozen", "");
+    site.createStream("frozen", "");
     standby.start();
     Load load = new Load(volt, "frozen");
     awaitFiles("frozen", ".parquet");
@@ -133,91 +134,88 @@ class OutagesIT {
     int last = load.stop();
 
     try {
-      assertThat(pipeline.ids("frozen", last)).isEqualTo(Rows.range(1, last));
+      assertThat(site.awaitIds("frozen", last)).isEqualTo(Rows.range(1, last));
     } finally {
       daemon.process().resume();
     }
     standby.kill();
-    pipeline.insert("frozen", last + 1, last + 20);
-    assertThat(pipeline.ids("frozen", last + 20)).isEqualTo(Rows.range(1, last + 20));
+    site.insert("frozen", last + 1, last + 20);
+    assertThat(site.awaitIds("frozen", last + 20)).isEqualTo(Rows.range(1, last + 20));
   }
 
   @Test
   void recoveryFromASnapshotKeepsRowsThatReuseSequenceNumbersAndRecordsTheRewind()
       throws IOException {
-    pipeline.createStream("recovered", "");
-    pipeline.insert("recovered", 1, 20);
+    site.createStream("recovered", "");
+    site.insert("recovered", 1, 20);
     volt.snapshot();
-    pipeline.insert("recovered", 21, 40);
-    pipeline.rows("recovered", 40);
+    site.insert("recovered", 21, 40);
+    site.rows("recovered", 40);
 
     volt.recover();
-    pipeline.insert("recovered", 41, 60);
+    site.insert("recovered", 41, 60);
 
-    assertThat(pipeline.ids("recovered", 60)).isEqualTo(Rows.range(1, 60));
+    assertThat(site.awaitIds("recovered", 60)).isEqualTo(Rows.range(1, 60));
     assertThat(
-            pipeline.rows("recovered", 60).stream()
+            site.rows("recovered", 60).stream()
                 .map(
                     row ->
                         List.of(
                             row.get("volt_partition_id"), row.get("volt_export_sequence_number")))
                 .distinct())
         .hasSizeLessThan(60);
-    assertThat(sum(pipeline.status("recovered").required("rewinds"))).isEqualTo(20);
+    assertThat(sum(site.status("recovered").required("rewinds"))).isEqualTo(20);
   }
 
   @Test
   void rowsThatWentElsewhereAreRecordedAsAGap() throws IOException {
-    pipeline.createStream("holed", "");
-    pipeline.insert("holed", 1, 20);
-    pipeline.rows("holed", 20);
+    site.createStream("holed", "");
+    site.insert("holed", 1, 20);
+    site.rows("holed", 20);
     daemon.process().terminate();
 
-    Path elsewhere = directory.resolve("elsewhere");
-    standby
-        .set("lake.uri", elsewhere.toString())
-        .launch()
-        .set("lake.uri", pipeline.lake().toString());
-    pipeline.insert("holed", 21, 27);
-    new Pipeline(elsewhere, standby, volt).rows("holed", 7);
+    Path elsewhere = directory.resolve("elsewhere/lake");
+    standby.set("lake.uri", elsewhere.toString()).launch().set("lake.uri", site.lake().toString());
+    site.insert("holed", 21, 27);
+    site.withLakeIn(elsewhere.getParent()).rows("holed", 7);
     standby.kill();
     daemon.launch();
-    pipeline.insert("holed", 28, 50);
+    site.insert("holed", 28, 50);
 
-    assertThat(pipeline.ids("holed", 43)).doesNotContainAnyElementsOf(Rows.range(21, 27));
-    assertThat(sum(pipeline.status("holed").required("gaps"))).isEqualTo(7);
+    assertThat(site.awaitIds("holed", 43)).doesNotContainAnyElementsOf(Rows.range(21, 27));
+    assertThat(sum(site.status("holed").required("gaps"))).isEqualTo(7);
   }
 
   @Test
   void withNoDaemonVoltDbCarriesOnSaysSoOnceAndShutsDown()
       throws IOException, InterruptedException {
-    pipeline.createStream("waiting", "");
+    site.createStream("waiting", "");
     daemon.kill();
 
-    pipeline.insert("waiting", 1, 20);
-    volt.node(0).process().awaitLine("WAITING" + WAITS, Pipeline.PATIENCE);
+    site.insert("waiting", 1, 20);
+    volt.node(0).process().awaitLine("WAITING" + WAITS, Site.PATIENCE);
     await()
         .during(Duration.ofSeconds(3))
-        .atMost(Pipeline.PATIENCE)
+        .atMost(Site.PATIENCE)
         .until(
             () ->
                 volt.output().lines().filter(line -> line.contains("WAITING" + WAITS)).count()
                     == 1);
     assertThat(volt.output()).contains(daemon.address() + ": Connection refused");
     volt.ddl("CREATE TABLE meanwhile (id BIGINT)");
-    pipeline.insert("waiting", 21, 40);
+    site.insert("waiting", 21, 40);
     daemon.launch();
-    assertThat(pipeline.ids("waiting", 40)).isEqualTo(Rows.range(1, 40));
+    assertThat(site.awaitIds("waiting", 40)).isEqualTo(Rows.range(1, 40));
     assertThat(volt.output())
         .contains("WAITING flows again")
         .doesNotContain("shared-secret", Certificates.PASSWORD);
 
     daemon.process().pause();
-    pipeline.insert("waiting", 41, 60);
+    site.insert("waiting", 41, 60);
     volt.call("@Quiesce");
     volt.ddl("DROP TABLE meanwhile");
     volt.client().callProcedure(response -> {}, "@Shutdown");
-    assertThat(volt.node(0).process().awaitExit(Pipeline.PATIENCE)).isZero();
+    assertThat(volt.node(0).process().awaitExit(Site.PATIENCE)).isZero();
     daemon.kill();
   }
 
@@ -231,13 +229,13 @@ class OutagesIT {
    */
   private static void awaitFiles(String stream, String suffix) {
     int before = count(stream, suffix);
-    Pipeline.eventually()
+    Site.patiently()
         .pollInterval(Duration.ofMillis(5))
         .until(() -> count(stream, suffix) > before + 1);
   }
 
   private static int count(String stream, String suffix) {
-    return count(pipeline.lake().resolve(stream).toFile(), suffix);
+    return count(site.lake().resolve(stream).toFile(), suffix);
   }
 
   /** Unlike Files.walk, this does not mind files that vanish. */

@@ -8,6 +8,7 @@ import io.voltlake.connector.row.Schema;
 import io.voltlake.connector.wire.Acknowledgement;
 import io.voltlake.connector.wire.Credentials;
 import io.voltlake.connector.wire.SinkConnection;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -60,7 +61,7 @@ final class Rows {
 
   /** Sends until acknowledged, as a connector does. */
   static void deliver(String address, String stream, Block block) {
-    Pipeline.eventually()
+    Site.patiently()
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(() -> send(address, stream, block) != null);
   }

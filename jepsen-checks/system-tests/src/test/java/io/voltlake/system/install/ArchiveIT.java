@@ -8,6 +8,7 @@ import io.voltlake.check.cluster.Child;
 import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.cluster.Ports;
 import io.voltlake.check.table.DeltaTable;
+import io.voltlake.system.Finished;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.check.cluster.Installation;
+import io.voltlake.system.Finished;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ class DeployFilesIT {
 
   @Test
   void theShellScriptsPassShellcheck() {
-    String scripts = "deploy/bin/* deploy/src/archive/*.sh .ci/run";
+    String scripts = "deploy/bin/* deploy/src/archive/*.sh .ci/run jepsen-checks/run-tests";
 
     Finished.run("sh", "-c", "cd \"$0/..\" && shellcheck -x " + scripts, HOME.toString()).success();
   }

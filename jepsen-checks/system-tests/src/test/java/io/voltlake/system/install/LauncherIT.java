@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.cluster.Child;
 import io.voltlake.check.cluster.Installation;
+import io.voltlake.system.Finished;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,6 +10,7 @@ import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.connector.row.ColumnType;
+import io.voltlake.system.Finished;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.voltlake.system.kafka;
 
-import static io.voltlake.system.kafka.Site.eventually;
-import static io.voltlake.system.kafka.Site.range;
+import static io.voltlake.system.Site.patiently;
+import static io.voltlake.system.kafka.Topics.range;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,32 +19,32 @@ class BadMessagesIT {
   private static final byte[] NOT_TEXT = {(byte) 0xff, 0, '"'};
 
   @Test
-  void putsEachBadMessageAsideOnceHoweverOftenItIsRead(Site site) throws Exception {
+  void putsEachBadMessageAsideOnceHoweverOftenItIsRead(Topics topics) throws Exception {
     byte[] badId =
         "\"9\",\"1790000000009000\",\"9\",\"0\",\"0\",\"1\",\"nine\",\"note\"".getBytes(UTF_8);
-    site.create(2, "orders");
-    site.send("orders", 0, KEY, NOT_TEXT).get();
-    site.daemon.start();
-    site.awaitMirrored(site.group, "orders", 1);
-    site.send("orders", 0, 1, 3);
-    site.send("orders", 0, null, null).get();
-    site.send("orders", 1, null, badId).get();
-    site.send("orders", 1, KEY, NOT_TEXT).get();
-    site.awaitMirrored(site.group, "orders", 7);
+    topics.create(2, "orders");
+    topics.send("orders", 0, KEY, NOT_TEXT).get();
+    topics.daemon.start();
+    topics.awaitMirrored(topics.group, "orders", 1);
+    topics.send("orders", 0, 1, 3);
+    topics.send("orders", 0, null, null).get();
+    topics.send("orders", 1, null, badId).get();
+    topics.send("orders", 1, KEY, NOT_TEXT).get();
+    topics.awaitMirrored(topics.group, "orders", 7);
 
     // A crash between the two commits reads the bad messages again, as this does.
-    site.daemon.kill();
-    site.send("orders", 0, 4, 4);
-    site.send("orders", 1, 5, 5);
-    site.daemon.set("kafka.reread", "1").start();
-    site.awaitIds("orders", range(1, 5));
+    topics.daemon.kill();
+    topics.send("orders", 0, 4, 4);
+    topics.send("orders", 1, 5, 5);
+    topics.daemon.set("kafka.reread", "1").start();
+    topics.awaitIds("orders", range(1, 5));
 
     List<Map<String, Object>> letters =
-        new ArrayList<>(DeltaTable.rowsOf(site.lake.resolve("orders_dead_letters")));
+        new ArrayList<>(DeltaTable.rowsOf(topics.lake.resolve("orders_dead_letters")));
     letters.sort(Comparator.comparing(BadMessagesIT::position));
     assertThat(letters).map(BadMessagesIT::position).containsExactly("0@0", "0@4", "1@0", "1@1");
     assertThat(letters.get(0))
-        .containsEntry("kafka_topic", site.topic("orders"))
+        .containsEntry("kafka_topic", topics.topic("orders"))
         .containsEntry("kafka_key", KEY)
         .containsEntry("kafka_value", NOT_TEXT);
     assertThat(letters.get(1)).containsEntry("reason", "the message has no value");
@@ -52,22 +52,23 @@ class BadMessagesIT {
   }
 
   @Test
-  void haltsOnlyTheStreamThatAsksForItUntilTheSettingIsLifted(Site site) throws Exception {
-    site.create(1, "strict", "other");
-    site.send("strict", 0, 1, 2);
-    site.send("strict", 0, KEY, NOT_TEXT).get();
-    site.send("strict", 0, 3, 4);
-    site.daemon.set("stream.strict.kafka.on.error", "halt").start();
-    site.awaitFault("topic " + site.topic("strict") + " partition 0 offset 2");
-    site.send("other", 0, 1, 3);
-    site.awaitIds("other", range(1, 3));
-    assertThat(site.longs("strict", "id")).isEqualTo(range(1, 2));
-    assertThat(site.count("strict_dead_letters")).isZero();
+  void haltsOnlyTheStreamThatAsksForItUntilTheSettingIsLifted(Topics topics) throws Exception {
+    topics.create(1, "strict", "other");
+    topics.send("strict", 0, 1, 2);
+    topics.send("strict", 0, KEY, NOT_TEXT).get();
+    topics.send("strict", 0, 3, 4);
+    topics.daemon.set("stream.strict.kafka.on.error", "halt").start();
+    topics.awaitFault("topic " + topics.topic("strict") + " partition 0 offset 2");
+    topics.send("other", 0, 1, 3);
+    topics.awaitIds("other", range(1, 3));
+    assertThat(topics.site.longs("strict", "id")).isEqualTo(range(1, 2));
+    assertThat(topics.site.count("strict_dead_letters")).isZero();
 
-    site.daemon.process().terminate();
-    site.daemon.set("stream.strict.kafka.on.error", "dead-letter").start();
-    site.awaitIds("strict", range(1, 4));
-    eventually().until(() -> site.longs("strict_dead_letters", "kafka_offset").equals(List.of(2L)));
+    topics.daemon.process().terminate();
+    topics.daemon.set("stream.strict.kafka.on.error", "dead-letter").start();
+    topics.awaitIds("strict", range(1, 4));
+    patiently()
+        .until(() -> topics.site.longs("strict_dead_letters", "kafka_offset").equals(List.of(2L)));
   }
 
   private static String position(Map<String, Object> letter) {

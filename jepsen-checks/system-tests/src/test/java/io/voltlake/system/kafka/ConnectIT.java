@@ -1,8 +1,8 @@
 package io.voltlake.system.kafka;
 
-import static io.voltlake.system.kafka.Site.eventually;
-import static io.voltlake.system.kafka.Site.range;
-import static io.voltlake.system.kafka.Site.row;
+import static io.voltlake.system.Site.patiently;
+import static io.voltlake.system.kafka.Topics.range;
+import static io.voltlake.system.kafka.Topics.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,17 +35,18 @@ class ConnectIT {
   private static final String GROUP = "connect-lake";
 
   @Test
-  void storesEveryRowOnceWhileOneWorkerIsPausedAndAnotherKilled(Site site) throws Exception {
-    Path plugins = assemble(site.directory).resolve("connect");
-    site.create(3, STREAMS);
+  void storesEveryRowOnceWhileOneWorkerIsPausedAndAnotherKilled(Topics topics) throws Exception {
+    Path plugins = assemble(topics.directory).resolve("connect");
+    topics.create(3, STREAMS);
     try (ConnectWorker first =
-            ConnectWorker.launch(site.directory.resolve("first"), site.broker.kafka, plugins);
+            ConnectWorker.launch(topics.directory.resolve("first"), topics.broker.kafka, plugins);
         ConnectWorker second =
-            ConnectWorker.launch(site.directory.resolve("second"), site.broker.kafka, plugins)) {
+            ConnectWorker.launch(
+                topics.directory.resolve("second"), topics.broker.kafka, plugins)) {
       first.awaitReady();
       second.awaitReady();
-      configure(site, first);
-      awaitTopicsShared(site);
+      configure(topics, first);
+      awaitTopicsShared(topics);
       assertThat(
               first
                   .get("/connectors/lake/status")
@@ -55,36 +56,36 @@ class ConnectIT {
           .containsExactlyInAnyOrder(first.id(), second.id());
 
       AtomicBoolean loading = new AtomicBoolean(true);
-      FutureTask<Long> load = new FutureTask<>(() -> load(site, loading));
+      FutureTask<Long> load = new FutureTask<>(() -> load(topics, loading));
       new Thread(load, "load").start();
       try {
-        awaitMoreRows(site);
+        awaitMoreRows(topics);
         second.process().pause();
-        awaitTakeover(site);
+        awaitTakeover(topics);
         second.process().resume();
-        awaitTopicsShared(site);
-        awaitMoreRows(site);
+        awaitTopicsShared(topics);
+        awaitMoreRows(topics);
         first.process().kill();
-        awaitTakeover(site);
+        awaitTakeover(topics);
       } finally {
         loading.set(false);
       }
       long rounds = load.get();
       for (String stream : STREAMS) {
-        site.awaitMirrored(GROUP, stream, rounds * 12);
-        site.awaitIds(stream, range(1, rounds * 10));
-        assertThat(site.count(stream + "_dead_letters")).isEqualTo(rounds);
+        topics.awaitMirrored(GROUP, stream, rounds * 12);
+        topics.awaitIds(stream, range(1, rounds * 10));
+        assertThat(topics.site.count(stream + "_dead_letters")).isEqualTo(rounds);
       }
-      checkNoSilentReset(site, second, rounds * 10);
-      checkOffsetsComeFromTheTables(site, second, rounds * 10);
+      checkNoSilentReset(topics, second, rounds * 10);
+      checkOffsetsComeFromTheTables(topics, second, rounds * 10);
     }
   }
 
   /** Retention overtakes a running task, whose consumer then skips ahead without a word. */
-  private static void checkNoSilentReset(Site site, ConnectWorker worker, long last)
+  private static void checkNoSilentReset(Topics topics, ConnectWorker worker, long last)
       throws Exception {
     assertThat(worker.put("/connectors/lake/pause", Map.of()).code()).isBetween(200, 204);
-    eventually()
+    patiently()
         .untilAsserted(
             () ->
                 assertThat(
@@ -94,41 +95,43 @@ class ConnectIT {
                             .path("tasks")
                             .findValuesAsText("state"))
                     .containsExactly("PAUSED", "PAUSED"));
-    site.sendAndLose("c", last + 1);
+    topics.sendAndLose("c", last + 1);
     assertThat(worker.put("/connectors/lake/resume", Map.of()).code()).isBetween(200, 204);
-    worker.process().awaitLine(site.topic("c") + " has lost messages", Duration.ofMinutes(2));
-    assertThat(site.longs("c", "id")).doesNotContain(last + 3);
+    worker.process().awaitLine(topics.topic("c") + " has lost messages", Duration.ofMinutes(2));
+    assertThat(topics.site.longs("c", "id")).doesNotContain(last + 3);
   }
 
   /**
    * One topic loses unread messages and another's group offset runs ahead, behind Connect's back.
    */
-  private static void checkOffsetsComeFromTheTables(Site site, ConnectWorker worker, long last)
+  private static void checkOffsetsComeFromTheTables(Topics topics, ConnectWorker worker, long last)
       throws Exception {
     assertThat(worker.put("/connectors/lake/stop", Map.of()).code()).isBetween(200, 204);
-    eventually().until(() -> owners(site).isEmpty());
-    site.send("a", 0, last + 1, last + 5);
-    site.send("b", 0, last + 1, last + 5);
-    long lost = site.send("a", 0, null, row(last + 6, "")).get().offset();
-    long ahead = site.send("b", 0, null, row(last + 6, "")).get().offset();
-    site.admin
+    patiently().until(() -> owners(topics).isEmpty());
+    topics.send("a", 0, last + 1, last + 5);
+    topics.send("b", 0, last + 1, last + 5);
+    long lost = topics.send("a", 0, null, row(last + 6, "")).get().offset();
+    long ahead = topics.send("b", 0, null, row(last + 6, "")).get().offset();
+    topics
+        .admin
         .deleteRecords(
-            Map.of(new TopicPartition(site.topic("a"), 0), RecordsToDelete.beforeOffset(lost)))
+            Map.of(new TopicPartition(topics.topic("a"), 0), RecordsToDelete.beforeOffset(lost)))
         .all()
         .get();
-    site.admin
+    topics
+        .admin
         .alterConsumerGroupOffsets(
-            GROUP, Map.of(new TopicPartition(site.topic("b"), 0), new OffsetAndMetadata(ahead)))
+            GROUP, Map.of(new TopicPartition(topics.topic("b"), 0), new OffsetAndMetadata(ahead)))
         .all()
         .get();
 
     assertThat(worker.put("/connectors/lake/resume", Map.of()).code()).isBetween(200, 204);
-    site.awaitIds("b", range(1, last + 6));
+    topics.awaitIds("b", range(1, last + 6));
     worker
         .process()
         .awaitLine(
             "partition 0 offsets " + (lost - 5) + " to " + (lost - 1), Duration.ofMinutes(2));
-    assertThat(site.count("a")).isEqualTo(last);
+    assertThat(topics.site.count("a")).isEqualTo(last);
   }
 
   private static Path assemble(Path directory) {
@@ -142,7 +145,7 @@ class ConnectIT {
     return layout;
   }
 
-  private static void configure(Site site, ConnectWorker worker) throws IOException {
+  private static void configure(Topics topics, ConnectWorker worker) throws IOException {
     Map<String, String> configuration =
         new ObjectMapper()
             .readValue(
@@ -153,15 +156,15 @@ class ConnectIT {
             "tasks.max",
             "2",
             "topics.regex",
-            site.prefix + ".+",
+            topics.prefix + ".+",
             "voltlake.kafka.topic.prefix",
-            site.prefix,
+            topics.prefix,
             "voltlake.kafka.bootstrap.servers",
-            site.broker.kafka.bootstrap(),
+            topics.broker.kafka.bootstrap(),
             "voltlake.lake.uri",
-            site.lake.toString(),
+            topics.lake.toString(),
             "voltlake.schema.ddl",
-            site.ddl.toString(),
+            topics.ddl.toString(),
             "voltlake.batch.max.delay",
             "500ms"));
     Map<String, String> splitting = new HashMap<>(configuration);
@@ -175,24 +178,25 @@ class ConnectIT {
   }
 
   /** Each round sends every stream ten new rows, a repeat and a bad message. Returns the rounds. */
-  private static long load(Site site, AtomicBoolean loading) throws Exception {
+  private static long load(Topics topics, AtomicBoolean loading) throws Exception {
     long rounds = 0;
     while (loading.get()) {
       long first = 10 * rounds++ + 1;
       for (String stream : STREAMS) {
-        site.send(stream, 0, first, first + 3);
-        site.send(stream, 1, first + 3, first + 6);
-        site.send(stream, 2, first + 7, first + 9);
-        site.send(stream, 2, null, "rubbish".getBytes(UTF_8)).get();
+        topics.send(stream, 0, first, first + 3);
+        topics.send(stream, 1, first + 3, first + 6);
+        topics.send(stream, 2, first + 7, first + 9);
+        topics.send(stream, 2, null, "rubbish".getBytes(UTF_8)).get();
       }
     }
     return rounds;
   }
 
   /** The topics that each member of the consumer group has, by its id. */
-  private static Map<String, List<String>> owners(Site site) throws Exception {
+  private static Map<String, List<String>> owners(Topics topics) throws Exception {
     Map<String, List<String>> owners = new HashMap<>();
-    site.admin
+    topics
+        .admin
         .describeConsumerGroups(List.of(GROUP))
         .all()
         .get()
@@ -209,22 +213,22 @@ class ConnectIT {
     return owners;
   }
 
-  private static void awaitTopicsShared(Site site) {
-    eventually()
+  private static void awaitTopicsShared(Topics topics) {
+    patiently()
         .ignoreExceptions()
         .untilAsserted(
-            () -> assertThat(owners(site).values()).map(List::size).containsExactly(2, 2));
+            () -> assertThat(owners(topics).values()).map(List::size).containsExactly(2, 2));
   }
 
   /** Every table grows twice, so by more than a commit that was already on its way. */
-  private static void awaitTakeover(Site site) {
-    awaitMoreRows(site);
-    awaitMoreRows(site);
+  private static void awaitTakeover(Topics topics) {
+    awaitMoreRows(topics);
+    awaitMoreRows(topics);
   }
 
-  private static void awaitMoreRows(Site site) {
+  private static void awaitMoreRows(Topics topics) {
     Map<String, Long> before =
-        Stream.of(STREAMS).collect(Collectors.toMap(stream -> stream, site::count));
-    before.forEach((stream, rows) -> eventually().until(() -> site.count(stream) > rows));
+        Stream.of(STREAMS).collect(Collectors.toMap(stream -> stream, topics.site::count));
+    before.forEach((stream, rows) -> patiently().until(() -> topics.site.count(stream) > rows));
   }
 }

@@ -1,7 +1,7 @@
 package io.voltlake.system.kafka;
 
-import static io.voltlake.system.kafka.Site.eventually;
-import static io.voltlake.system.kafka.Site.range;
+import static io.voltlake.system.Site.patiently;
+import static io.voltlake.system.kafka.Topics.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.cluster.Deployment;
@@ -33,29 +33,29 @@ class ExporterIT {
   private static final String SEEN = "2024-02-29 12:30:45.123456";
 
   @Test
-  void storesEveryRowOnceWhileTheDaemonAndTheBrokerAreKilled(Site site) throws Exception {
-    site.writeDdl(ORDERS + KINDS);
-    site.daemon.launch();
-    try (VoltCluster volt = VoltCluster.in(site.directory).export(exporter(site)).start()) {
+  void storesEveryRowOnceWhileTheDaemonAndTheBrokerAreKilled(Topics topics) throws Exception {
+    topics.writeDdl(ORDERS + KINDS);
+    topics.daemon.launch();
+    try (VoltCluster volt = VoltCluster.in(topics.directory).export(exporter(topics)).start()) {
       volt.ddl(ORDERS + KINDS);
-      checkEveryType(site, volt);
+      checkEveryType(topics, volt);
 
       AtomicBoolean loading = new AtomicBoolean(true);
       CompletableFuture<Long> load = CompletableFuture.supplyAsync(() -> load(volt, loading));
       try {
         for (int kill = 0; kill < 2; kill++) {
-          awaitMoreOrders(site);
-          site.daemon.kill();
-          site.daemon.start();
+          awaitMoreOrders(topics);
+          topics.daemon.kill();
+          topics.daemon.start();
         }
-        awaitMoreOrders(site);
-        site.broker.kafka.restart();
-        awaitMoreOrders(site);
+        awaitMoreOrders(topics);
+        topics.broker.kafka.restart();
+        awaitMoreOrders(topics);
       } finally {
         loading.set(false);
       }
-      site.awaitIds("orders", range(1, load.get()));
-      assertThat(site.count("orders_dead_letters")).isZero();
+      topics.awaitIds("orders", range(1, load.get()));
+      assertThat(topics.site.count("orders_dead_letters")).isZero();
     }
   }
 
@@ -64,14 +64,14 @@ class ExporterIT {
    * again and again. Once the target is changed, VoltDB gives the same block to the connector.
    */
   @Test
-  void storesOnceTheRowsThatComeByKafkaAndThenByTheDirectRoute(Site site) throws Exception {
-    site.writeDdl(ORDERS);
-    site.daemon.launch();
-    ExportTarget direct = ExportTarget.lake(site.daemon.address());
+  void storesOnceTheRowsThatComeByKafkaAndThenByTheDirectRoute(Topics topics) throws Exception {
+    topics.writeDdl(ORDERS);
+    topics.daemon.launch();
+    ExportTarget direct = ExportTarget.lake(topics.daemon.address());
     Deployment before =
-        VoltCluster.in(site.directory)
+        VoltCluster.in(topics.directory)
             .sitesPerHost(1)
-            .export(exporter(site).with("max.request.size", "2000"))
+            .export(exporter(topics).with("max.request.size", "2000"))
             .export(direct.named("unused"));
     try (VoltCluster volt = before.start()) {
       volt.ddl(ORDERS);
@@ -82,17 +82,17 @@ class ExporterIT {
             "INSERT INTO orders VALUES (%d, '%s', '%s');".formatted(id, note, SEEN));
       }
       volt.sql(oneTransaction.toString());
-      eventually()
+      patiently()
           .alias("the exporter's repeats have been read")
-          .until(() -> site.mirrored(site.group, "orders") >= 40);
-      site.awaitIds("orders", range(1, 20));
+          .until(() -> topics.mirrored(topics.group, "orders") >= 40);
+      topics.awaitIds("orders", range(1, 20));
 
       volt.call(
           "@UpdateApplicationCatalog",
           null,
-          VoltCluster.in(site.directory).sitesPerHost(1).export(direct).xml());
-      site.awaitIds("orders", range(1, 21));
-      assertThat(DeltaTable.rowsOf(site.lake.resolve("orders")))
+          VoltCluster.in(topics.directory).sitesPerHost(1).export(direct).xml());
+      topics.awaitIds("orders", range(1, 21));
+      assertThat(DeltaTable.rowsOf(topics.lake.resolve("orders")))
           .map(row -> row.get("seen").toString())
           .as("Kafka's copies have milliseconds, and only the new row has microseconds")
           .containsOnly("2024-02-29T12:30:45.123Z", "2024-02-29T12:30:45.123456Z")
@@ -100,19 +100,19 @@ class ExporterIT {
     }
   }
 
-  private static ExportTarget exporter(Site site) {
-    return ExportTarget.kafka(site.broker.kafka.bootstrap()).with("topic.prefix", site.prefix);
+  private static ExportTarget exporter(Topics topics) {
+    return ExportTarget.kafka(topics.broker.kafka.bootstrap()).with("topic.prefix", topics.prefix);
   }
 
-  private static void checkEveryType(Site site, VoltCluster volt) {
+  private static void checkEveryType(Topics topics, VoltCluster volt) {
     volt.sql(
         "INSERT INTO kinds VALUES (1, -127, 32767, 3, 1.0E308, -0.000000000001, 'Zoë \"a,b\"\n東京', x'00FF', '"
             + SEEN
             + "', POINTFROMTEXT('POINT(-71.06 42.36)'))");
     volt.sql("INSERT INTO kinds (id) VALUES (2)");
-    site.awaitIds("kinds", range(1, 2));
+    topics.awaitIds("kinds", range(1, 2));
     Map<Object, Map<String, Object>> rows = new HashMap<>();
-    DeltaTable.rowsOf(site.lake.resolve("kinds")).forEach(row -> rows.put(row.get("id"), row));
+    DeltaTable.rowsOf(topics.lake.resolve("kinds")).forEach(row -> rows.put(row.get("id"), row));
     assertThat(rows.get(1L))
         .containsEntry("tiny", (byte) -127)
         .containsEntry("small", (short) 32767)
@@ -137,8 +137,8 @@ class ExporterIT {
     return id;
   }
 
-  private static void awaitMoreOrders(Site site) {
-    long before = site.count("orders");
-    eventually().until(() -> site.count("orders") > before + 100);
+  private static void awaitMoreOrders(Topics topics) {
+    long before = topics.site.count("orders");
+    patiently().until(() -> topics.site.count("orders") > before + 100);
   }
 }

@@ -5,7 +5,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives each test a {@link Site} of its own on one broker, which also listens with SASL over TLS.
+ * Gives each test a {@link Topics} of its own on one broker, which also listens with SASL over TLS.
  */
 final class SharedBroker implements ParameterResolver {
   private static final ExtensionContext.Namespace NAMESPACE =
@@ -13,19 +13,19 @@ final class SharedBroker implements ParameterResolver {
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == Site.class;
+    return parameter.getParameter().getType() == Topics.class;
   }
 
   @Override
-  public Site resolveParameter(ParameterContext parameter, ExtensionContext context) {
+  public Topics resolveParameter(ParameterContext parameter, ExtensionContext context) {
     SecuredBroker broker =
         context
             .getRoot()
             .getStore(NAMESPACE)
             .getOrComputeIfAbsent(
                 SecuredBroker.class, key -> new SecuredBroker(), SecuredBroker.class);
-    Site site = new Site(broker);
-    context.getStore(NAMESPACE).put(site, site);
-    return site;
+    Topics topics = new Topics(broker);
+    context.getStore(NAMESPACE).put(topics, topics);
+    return topics;
   }
 }

@@ -1,9 +1,9 @@
 package io.voltlake.system.writer;
 
-import static io.voltlake.system.writer.Feed.deliver;
-import static io.voltlake.system.writer.Feed.ids;
-import static io.voltlake.system.writer.Feed.rows;
-import static io.voltlake.system.writer.Site.patiently;
+import static io.voltlake.system.Feed.deliver;
+import static io.voltlake.system.Feed.ids;
+import static io.voltlake.system.Feed.rows;
+import static io.voltlake.system.Site.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.delta.kernel.expressions.Literal;

@@ -1,6 +1,6 @@
 package io.voltlake.system.writer;
 
-import static io.voltlake.system.writer.Site.patiently;
+import static io.voltlake.system.Site.patiently;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +12,7 @@ import io.voltlake.check.minio.FaultProxy;
 import io.voltlake.check.minio.HeldRequest;
 import io.voltlake.check.minio.MinioServer;
 import io.voltlake.check.minio.Request;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -114,7 +115,7 @@ class FedByVoltDbIT {
   void threeDaemonsStartedAtOnceMakeOneTable() throws IOException {
     awaitRowsSoFar(orders, "orders");
     daemons.forEach(DaemonProcess::awaitHealthy);
-    assertThat(orders.log("orders").actions("protocol")).hasSize(1);
+    assertThat(new RawLog(orders.objects("orders")).actions("protocol")).hasSize(1);
     patiently().until(() -> daemons.stream().filter(DaemonProcess::isWriter).count() == 1);
   }
 
@@ -132,7 +133,7 @@ class FedByVoltDbIT {
       paused.process().resume();
       awaitRowsSoFar(orders, "orders");
     }
-    List<Long> epochs = orders.log("orders").epochs();
+    List<Long> epochs = new RawLog(orders.objects("orders")).epochs();
     assertThat(epochs).isSorted();
     assertThat(Set.copyOf(epochs)).hasSizeGreaterThanOrEqualTo(5);
   }

@@ -1,9 +1,9 @@
 package io.voltlake.system.writer;
 
-import static io.voltlake.system.writer.Feed.deliver;
-import static io.voltlake.system.writer.Feed.ids;
-import static io.voltlake.system.writer.Feed.rows;
-import static io.voltlake.system.writer.Site.patiently;
+import static io.voltlake.system.Feed.deliver;
+import static io.voltlake.system.Feed.ids;
+import static io.voltlake.system.Feed.rows;
+import static io.voltlake.system.Site.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +20,8 @@ import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.S3Access;
 import io.voltlake.connector.wire.Acknowledgement;
 import io.voltlake.sink.storage.ObjectStore;
+import io.voltlake.system.Feed;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

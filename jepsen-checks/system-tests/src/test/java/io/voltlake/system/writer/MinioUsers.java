@@ -8,6 +8,7 @@ import io.minio.Signer;
 import io.minio.Time;
 import io.minio.errors.MinioException;
 import io.voltlake.check.minio.MinioServer;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,6 +2,7 @@ package io.voltlake.system.writer;
 
 import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.minio.MinioServer;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.voltlake.system.writer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.check.table.LiveFile;
 import io.voltlake.sink.storage.ObjectStore;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +70,7 @@ final class OtherEngine {
   }
 
   void setProperty(String name, String value) throws IOException {
-    List<ObjectNode> versions = site.log(table).actions("metaData");
+    List<ObjectNode> versions = new RawLog(site.objects(table)).actions("metaData");
     ObjectNode metadata = versions.get(versions.size() - 1);
     metadata.withObjectProperty("configuration").put(name, value);
     commit("SET TBLPROPERTIES", List.of(action("metaData", metadata)));
@@ -107,7 +108,7 @@ final class OtherEngine {
             USER,
             "engineInfo",
             NAME);
-    site.log(table)
+    new RawLog(site.objects(table))
         .append(Stream.concat(Stream.of(action("commitInfo", about)), actions.stream()).toList());
   }
 

@@ -1,9 +1,9 @@
 package io.voltlake.system.writer;
 
-import static io.voltlake.system.writer.Feed.deliver;
-import static io.voltlake.system.writer.Feed.ids;
-import static io.voltlake.system.writer.Feed.refusal;
-import static io.voltlake.system.writer.Feed.rows;
+import static io.voltlake.system.Feed.deliver;
+import static io.voltlake.system.Feed.ids;
+import static io.voltlake.system.Feed.refusal;
+import static io.voltlake.system.Feed.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.connector.row.Column;
@@ -78,10 +78,10 @@ class OtherEnginesIT extends OneDaemon {
   void refusesATableThatWasUpgradedToALaterProtocol() throws IOException {
     deliver(daemon, "UPGRADED", rows(1, 5));
     new OtherEngine(site, "upgraded").upgradeProtocol();
-    List<String> entries = site.log("upgraded").entries();
+    List<String> entries = new RawLog(site.objects("upgraded")).entries();
 
     assertThat(refusal(daemon, "UPGRADED", rows(6, 8))).hasMessageContaining("protocol (3, 7)");
-    assertThat(site.log("upgraded").entries()).isEqualTo(entries);
+    assertThat(new RawLog(site.objects("upgraded")).entries()).isEqualTo(entries);
     assertThat(site.ids("upgraded")).isEqualTo(ids(1, 5));
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.storage.ObjectStore;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.voltlake.system.writer;
 
-import static io.voltlake.system.writer.Feed.deliver;
-import static io.voltlake.system.writer.Feed.ids;
-import static io.voltlake.system.writer.Feed.rows;
-import static io.voltlake.system.writer.Site.patiently;
+import static io.voltlake.system.Feed.deliver;
+import static io.voltlake.system.Feed.ids;
+import static io.voltlake.system.Feed.rows;
+import static io.voltlake.system.Site.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.cluster.DaemonProcess;
@@ -13,6 +13,8 @@ import io.voltlake.check.minio.Request;
 import io.voltlake.connector.wire.Acknowledgement;
 import io.voltlake.connector.wire.RefusedException.Reason;
 import io.voltlake.sink.storage.DiskStore;
+import io.voltlake.system.Feed;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +66,7 @@ class TakeoverIT {
             .isEqualTo(Reason.NOT_WRITER);
         deliver(writer, "ORDERS", rows(id, id));
       }
-      assertThat(site.log("orders").epochs()).containsOnly(site.epoch("orders"));
+      assertThat(new RawLog(site.objects("orders")).epochs()).containsOnly(site.epoch("orders"));
 
       long epoch = site.epoch("orders");
       writer.process().terminate();
@@ -89,19 +91,19 @@ class TakeoverIT {
 
       // No rows go to the successor yet: taking over must be enough to fence the sleeper.
       second.awaitWriter();
-      List<String> entries = site.log("orders").entries();
+      List<String> entries = new RawLog(site.objects("orders")).entries();
       site.proxy().heal();
       first.process().resume();
       Feed.assertRefused(stopped.answer());
       patiently().until(() -> !first.isWriter());
-      assertThat(site.log("orders").entries()).isEqualTo(entries);
+      assertThat(new RawLog(site.objects("orders")).entries()).isEqualTo(entries);
       assertThat(site.ids("orders")).isEqualTo(ids(1, stopped.first() - 1));
 
       deliver(second, "ORDERS", rows(stopped.first(), stopped.last()));
       second.kill();
       deliver(first, "ORDERS", rows(stopped.last(), stopped.last() + 1));
       assertThat(site.ids("orders")).isEqualTo(ids(1, stopped.last() + 1));
-      assertThat(site.log("orders").epochs()).isSorted();
+      assertThat(new RawLog(site.objects("orders")).epochs()).isSorted();
     }
   }
 
@@ -132,7 +134,7 @@ class TakeoverIT {
       Feed.assertRefused(trade);
       assertThat(site.ids("orders")).isEqualTo(ids(1, 7));
       assertThat(site.ids("trades")).isEqualTo(ids(1, 2));
-      assertThat(site.log("trades").actions("metaData")).hasSize(1);
+      assertThat(new RawLog(site.objects("trades")).actions("metaData")).hasSize(1);
     }
   }
 

@@ -1,4 +1,4 @@
-package io.voltlake.system.writer;
+package io.voltlake.system;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,21 +25,21 @@ import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
 /** Sends rows as a connector does. Row n has the id and the sequence number n, in partition 0. */
-final class Feed {
+public final class Feed {
   private static final long START_MICROS = 1_750_000_000_000_000L;
 
   private Feed() {}
 
-  static List<Long> ids(long first, long last) {
+  public static List<Long> ids(long first, long last) {
     return LongStream.rangeClosed(first, last).boxed().toList();
   }
 
-  static Block rows(long first, long last) {
+  public static Block rows(long first, long last) {
     return rows(first, last, List.of(), (row, id) -> {});
   }
 
   /** With more columns after the id, at positions from 7, that {@code values} fills. */
-  static Block rows(
+  public static Block rows(
       long first, long last, List<Column> more, ObjLongConsumer<BlockBuilder> values) {
     List<Column> columns = new ArrayList<>(List.of(new Column("id", ColumnType.BIGINT)));
     columns.addAll(more);
@@ -56,7 +56,8 @@ final class Feed {
   }
 
   /** One attempt. */
-  static Acknowledgement send(DaemonProcess daemon, String stream, Block block) throws IOException {
+  public static Acknowledgement send(DaemonProcess daemon, String stream, Block block)
+      throws IOException {
     try (SinkConnection connection =
         SinkConnection.open(daemon.address(), Credentials.open("voltdb"))) {
       return connection.send(stream, block);
@@ -64,7 +65,7 @@ final class Feed {
   }
 
   /** One attempt, on a thread of its own. */
-  static CompletableFuture<Acknowledgement> startSending(
+  public static CompletableFuture<Acknowledgement> startSending(
       DaemonProcess daemon, String stream, Block block) {
     return CompletableFuture.supplyAsync(
         () -> {
@@ -78,7 +79,7 @@ final class Feed {
   }
 
   /** Tries until the daemon acknowledges the block. */
-  static Acknowledgement deliver(DaemonProcess daemon, String stream, Block block) {
+  public static Acknowledgement deliver(DaemonProcess daemon, String stream, Block block) {
     AtomicReference<Acknowledgement> answer = new AtomicReference<>();
     Site.patiently()
         .untilAsserted(
@@ -89,7 +90,7 @@ final class Feed {
   }
 
   /** Waits for an attempt to end without an acknowledgement. */
-  static void assertRefused(CompletableFuture<Acknowledgement> attempt) {
+  public static void assertRefused(CompletableFuture<Acknowledgement> attempt) {
     assertThat(attempt)
         .failsWithin(Site.PATIENCE)
         .withThrowableThat()
@@ -97,7 +98,7 @@ final class Feed {
   }
 
   /** Sends a block that must be refused. */
-  static RefusedException refusal(DaemonProcess daemon, String stream, Block block) {
+  public static RefusedException refusal(DaemonProcess daemon, String stream, Block block) {
     return assertThrows(RefusedException.class, () -> send(daemon, stream, block));
   }
 }

@@ -1,13 +1,12 @@
 package io.voltlake.system.kafka;
 
+import static io.voltlake.system.Site.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.voltlake.check.cluster.DaemonProcess;
-import io.voltlake.check.table.DeltaTable;
-import io.voltlake.check.table.NoSuchTableException;
+import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,43 +26,39 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.awaitility.core.ConditionFactory;
 
 /** One test's own topic prefix, consumer group, DDL, lake and daemon. */
-final class Site implements AutoCloseable {
-  private static final AtomicInteger SITES = new AtomicInteger();
+final class Topics implements AutoCloseable {
+  private static final AtomicInteger CREATED = new AtomicInteger();
   private static final long EXPORTED_MICROS = 1_790_000_000_000_000L;
 
   final SecuredBroker broker;
-  final String prefix = "site" + SITES.incrementAndGet() + "-";
+  final String prefix = "site" + CREATED.incrementAndGet() + "-";
   final String group = prefix + "group";
   final Path directory;
   final Path ddl;
   final Path lake;
+  final Site site;
   final Admin admin;
   final DaemonProcess daemon;
   private KafkaProducer<byte[], byte[]> producer;
 
-  Site(SecuredBroker broker) {
+  Topics(SecuredBroker broker) {
     this.broker = broker;
     directory = broker.directory.resolve(prefix);
     ddl = directory.resolve("schema.sql");
-    lake = directory.resolve("lake");
+    site = new Site(directory);
+    lake = site.lake();
     admin = broker.kafka.admin();
     producer = broker.kafka.producer();
     daemon =
-        new DaemonProcess(directory.resolve("daemon.log"), lake.toString())
+        Site.daemonIn(directory, "daemon")
             .set("kafka.bootstrap.servers", broker.kafka.bootstrap())
             .set("kafka.topic.prefix", prefix)
             .set("kafka.group.id", group)
             .set("kafka.discovery.interval", "250ms")
             .set("schema.ddl", ddl.toString())
-            .set("batch.max.delay", "100ms")
-            .set("writer.lease", "2s");
-  }
-
-  static ConditionFactory eventually() {
-    return await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(200));
+            .set("batch.max.delay", "100ms");
   }
 
   void writeDdl(String statements) throws IOException {
@@ -109,34 +104,17 @@ final class Site implements AutoCloseable {
     }
   }
 
-  /** A column's values in order, with repeats; empty until the table exists. */
-  List<Long> longs(String table, String column) {
-    try {
-      return DeltaTable.open(lake.resolve(table)).longs(column);
-    } catch (NoSuchTableException notYet) {
-      return List.of();
-    }
-  }
-
   /** Waits until the table has as many rows as expected, and checks that they are those. */
   void awaitIds(String table, List<Long> expected) {
-    eventually()
+    patiently()
         .alias(table + " has " + expected.size() + " rows")
-        .until(() -> count(table) >= expected.size());
-    assertThat(longs(table, "id")).isEqualTo(expected);
-  }
-
-  long count(String table) {
-    try {
-      return DeltaTable.open(lake.resolve(table)).count();
-    } catch (NoSuchTableException notYet) {
-      return 0;
-    }
+        .until(() -> site.count(table) >= expected.size());
+    assertThat(site.ids(table)).isEqualTo(expected);
   }
 
   /** Waits until both the log and {@code /status} give this reason for a hold-up. */
   void awaitFault(String reason) {
-    eventually()
+    patiently()
         .untilAsserted(
             () -> {
               assertThat(daemon.process().output()).contains(reason);
@@ -145,7 +123,7 @@ final class Site implements AutoCloseable {
   }
 
   void awaitMirrored(String groupId, String stream, long messages) {
-    eventually().untilAsserted(() -> assertThat(mirrored(groupId, stream)).isEqualTo(messages));
+    patiently().untilAsserted(() -> assertThat(mirrored(groupId, stream)).isEqualTo(messages));
   }
 
   /** The sum of a consumer group's offsets in a topic. */
@@ -192,6 +170,7 @@ final class Site implements AutoCloseable {
   @Override
   public void close() {
     daemon.close();
+    site.close();
     producer.close(Duration.ZERO);
     admin.close(Duration.ZERO);
   }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** A real daemon, fed over the wire protocol, and the commands around it. */
-final class Pipeline implements AutoCloseable {
+final class FedDaemon implements AutoCloseable {
   private static final long START_MICROS = 1_700_000_000_000_000L;
   private static final Schema SCHEMA =
       Schema.ofStream(
@@ -32,7 +32,7 @@ final class Pipeline implements AutoCloseable {
   private final Path lake;
   private final DaemonProcess daemon;
 
-  Pipeline(Path directory) {
+  FedDaemon(Path directory) {
     this.directory = directory;
     this.lake = directory.resolve("the analyst's lake");
     this.daemon =

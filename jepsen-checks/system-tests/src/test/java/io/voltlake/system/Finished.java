@@ -1,4 +1,4 @@
-package io.voltlake.system.install;
+package io.voltlake.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,16 +12,20 @@ import java.time.Duration;
 import java.util.List;
 
 /** A program that has run to its end. */
-record Finished(int code, String out, String err) {
-  static Finished run(String... command) {
+public record Finished(int code, String out, String err) {
+  public static Finished run(String... command) {
     return run(new ProcessBuilder(command));
   }
 
-  static Finished voltlake(String... arguments) {
+  public static Finished voltlake(String... arguments) {
     return run(Installation.command("voltlake", List.of(arguments)));
   }
 
-  static Finished run(ProcessBuilder builder) {
+  public static Finished checker(String... arguments) {
+    return run(Installation.command("voltlake-check", List.of(arguments)));
+  }
+
+  public static Finished run(ProcessBuilder builder) {
     try {
       Path out = Files.createTempFile("voltlake", ".out");
       Path err = Files.createTempFile("voltlake", ".err");
@@ -43,8 +47,12 @@ record Finished(int code, String out, String err) {
   }
 
   /** The standard output of a program that must have succeeded. */
-  String success() {
-    assertThat(code).as(out + err).isZero();
-    return out;
+  public String success() {
+    return exiting(0).out();
+  }
+
+  public Finished exiting(int expected) {
+    assertThat(code).as("%s%s", out, err).isEqualTo(expected);
+    return this;
   }
 }
