@@ -60,9 +60,12 @@ public record Partitioning(Unit unit, String source) {
   }
 
   boolean accepts(ColumnType type) {
-    return unit == Unit.VALUE
-        ? type.isInteger() || type == ColumnType.VARCHAR
-        : type == ColumnType.TIMESTAMP;
+    return switch (type) {
+      case TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR, BOOLEAN -> unit == Unit.VALUE;
+      case TIMESTAMP -> unit != Unit.VALUE;
+      case DATE -> unit != Unit.HOUR;
+      case FLOAT, DECIMAL, VARBINARY -> false;
+    };
   }
 
   /** Groups the chosen rows by partition value, with "" for null. */
@@ -86,34 +89,40 @@ public record Partitioning(Unit unit, String source) {
   }
 
   /** Neighbours mostly share a partition, which saves formatting a value for each row. */
-  private boolean clearlyAlike(ColumnVector values, int one, int other) {
+  private static boolean clearlyAlike(ColumnVector values, int one, int other) {
     return !values.isNull(one)
         && !values.isNull(other)
         && values.type() != ColumnType.VARCHAR
         && bucket(values, one) == bucket(values, other);
   }
 
-  private long bucket(ColumnVector values, int row) {
-    return unit == Unit.VALUE
-        ? values.getLong(row)
-        : Math.floorDiv(values.getLong(row), MICROS_PER_HOUR);
+  private static long bucket(ColumnVector values, int row) {
+    return values.type() == ColumnType.TIMESTAMP
+        ? Math.floorDiv(values.getLong(row), MICROS_PER_HOUR)
+        : values.getLong(row);
   }
 
   private String valueOf(ColumnVector values, int row) {
     if (values.isNull(row)) {
       return "";
-    } else if (unit == Unit.VALUE) {
-      return values.type() == ColumnType.VARCHAR
-          ? values.getString(row)
-          : Long.toString(values.getLong(row));
     }
-    long hours = bucket(values, row);
+    return switch (values.type()) {
+      case VARCHAR -> values.getString(row);
+      case BOOLEAN -> Boolean.toString(values.getBoolean(row));
+      case DATE -> dateOrHour(24 * values.getLong(row));
+      case TIMESTAMP -> dateOrHour(bucket(values, row));
+      default -> Long.toString(values.getLong(row));
+    };
+  }
+
+  /** Takes hours since 1970. */
+  private String dateOrHour(long hours) {
     LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(hours, 24));
     if (date.getYear() < 1 || date.getYear() > 9999) {
       return ""; // Readers parse only four-digit years.
     }
-    return unit == Unit.DATE
-        ? date.toString()
-        : String.format(Locale.ROOT, "%s-%02d", date, Math.floorMod(hours, 24));
+    return unit == Unit.HOUR
+        ? String.format(Locale.ROOT, "%s-%02d", date, Math.floorMod(hours, 24))
+        : date.toString();
   }
 }

@@ -75,7 +75,7 @@ public final class SchemaFit {
     int position = rows.positionOf(wanted.source());
     if (position < 0 || !wanted.accepts(rows.column(position).type())) {
       throw refusal(
-          "partition.by=%s needs a column %s, a TIMESTAMP for date and hour or an integer or VARCHAR for value. Correct that setting."
+          "partition.by=%s needs a column %s, a TIMESTAMP for date and hour, a DATE for date, or an integer, VARCHAR, DATE or BOOLEAN for value. Correct that setting."
               .formatted(wanted.text(), wanted.source()));
     }
   }

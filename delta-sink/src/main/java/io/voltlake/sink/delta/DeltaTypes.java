@@ -29,6 +29,8 @@ final class DeltaTypes {
       case FLOAT -> "double";
       case DECIMAL -> "decimal(38,12)";
       case TIMESTAMP -> "timestamp";
+      case DATE -> "date";
+      case BOOLEAN -> "boolean";
       case VARCHAR -> "string";
       case VARBINARY -> "binary";
     };

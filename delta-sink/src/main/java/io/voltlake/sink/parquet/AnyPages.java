@@ -35,6 +35,7 @@ record AnyPages(ColumnReader in, ColumnType type) implements ColumnSource {
       case INT32 -> out.addLong(in.getInteger());
       case INT64 -> out.addLong(toMicros(stored, in.getLong()));
       case INT96 -> out.addLong(legacyTimestamp(in.getBinary()));
+      case BOOLEAN -> out.addBoolean(in.getBoolean());
       case DOUBLE -> out.addDouble(in.getDouble());
       case BINARY, FIXED_LEN_BYTE_ARRAY -> {
         byte[] bytes = in.getBinary().getBytesUnsafe();

@@ -84,6 +84,8 @@ final class BlockWriter implements DataFiles.Writer {
                   .as(
                       LogicalTypeAnnotation.timestampType(
                           true, LogicalTypeAnnotation.TimeUnit.MICROS));
+          case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
+          case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
           case VARCHAR ->
               Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
           case VARBINARY -> Types.optional(PrimitiveTypeName.BINARY);

@@ -12,6 +12,7 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.BitSet;
@@ -78,8 +79,9 @@ final class FileStatistics {
                   upper)
               .map(bound -> JSON.rawValueNode(new RawValue(bound.toPlainString())));
       case TIMESTAMP -> time((Long) value, upper).map(JSON::textNode);
+      case DATE -> date((Integer) value).map(JSON::textNode);
       case VARCHAR -> text(((Binary) value).toStringUsingUTF8(), upper).map(JSON::textNode);
-      case VARBINARY -> Optional.empty();
+      case VARBINARY, BOOLEAN -> Optional.empty(); // Delta keeps no bounds for these.
     };
   }
 
@@ -103,6 +105,13 @@ final class FileStatistics {
 
   private static int wholeDigits(BigDecimal value) {
     return value.precision() - value.scale();
+  }
+
+  /** Readers parse only four-digit years. */
+  private static Optional<String> date(int days) {
+    return Optional.of(LocalDate.ofEpochDay(days))
+        .filter(date -> date.getYear() >= 1 && date.getYear() <= 9999)
+        .map(LocalDate::toString);
   }
 
   /** Statistics hold milliseconds, so each bound is rounded outwards. */

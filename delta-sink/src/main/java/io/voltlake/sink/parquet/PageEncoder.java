@@ -45,6 +45,7 @@ final class PageEncoder {
   private ByteBuffer plain = ByteBuffer.allocate(0);
   private Statistics<?> statistics;
   private int rows;
+  private int booleansInPage;
 
   PageEncoder(
       ColumnType type,
@@ -93,8 +94,9 @@ final class PageEncoder {
 
   private void addValues(ColumnVector values, int from, int to) {
     switch (type) {
-      case TINYINT, SMALLINT, INTEGER -> addInts(values, from, to);
+      case TINYINT, SMALLINT, INTEGER, DATE -> addInts(values, from, to);
       case BIGINT, TIMESTAMP -> addLongs(values, from, to);
+      case BOOLEAN -> addBooleans(values, from, to);
       case FLOAT -> addDoubles(values, from, to);
       case DECIMAL -> addDecimals(values, from, to);
       case VARCHAR, VARBINARY -> addBytes(values, from, to);
@@ -127,6 +129,22 @@ final class PageEncoder {
     }
     statistics.updateStats(min);
     statistics.updateStats(max);
+  }
+
+  /** A plain page packs eight booleans into a byte, from the lowest bit. */
+  private void addBooleans(ColumnVector values, int from, int to) {
+    for (int row = from; row < to; row++) {
+      int bit = booleansInPage++ % Byte.SIZE;
+      if (bit == 0) {
+        room(1).put((byte) 0);
+      }
+      boolean value = values.getBoolean(row);
+      if (value) {
+        int last = plain.position() - 1;
+        plain.put(last, (byte) (plain.get(last) | 1 << bit));
+      }
+      statistics.updateStats(value);
+    }
   }
 
   private void addDoubles(ColumnVector values, int from, int to) {
@@ -266,6 +284,7 @@ final class PageEncoder {
     nulls.clear();
     statistics = Statistics.createStats(descriptor.getPrimitiveType());
     rows = 0;
+    booleansInPage = 0;
   }
 
   /** Definition levels as one run of ones: its length in bytes, its header, its value. */

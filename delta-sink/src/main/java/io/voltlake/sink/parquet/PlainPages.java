@@ -34,7 +34,8 @@ final class PlainPages implements ColumnSource {
     EncodingStats encodings = chunk.getEncodingStats();
     Statistics<?> statistics = chunk.getStatistics();
     String name = descriptor.getPrimitiveType().getName();
-    return descriptor.getPrimitiveType().equals(BlockWriter.parquetType(new Column(name, type)))
+    return type != ColumnType.BOOLEAN // Parquet packs these eight to a byte.
+        && descriptor.getPrimitiveType().equals(BlockWriter.parquetType(new Column(name, type)))
         && chunk.getEncodings().contains(Encoding.RLE)
         && encodings != null
         && !encodings.usesV2Pages()

@@ -8,6 +8,8 @@ import io.voltlake.sink.config.Settings;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Base64;
 
@@ -40,6 +42,8 @@ final class ValueParser {
         case FLOAT -> column.addDouble(NumberParser.floating(text, from, to));
         case DECIMAL -> NumberParser.addDecimal(text, from, to, column);
         case TIMESTAMP -> column.addLong(timestamps.parse(text, from, to, exportMicros));
+        case DATE -> column.addLong(epochDay(new String(text, from, to - from, UTF_8)));
+        case BOOLEAN -> column.addBoolean(isTrue(new String(text, from, to - from, UTF_8)));
         case VARCHAR -> addText(text, from, to, column);
         case VARBINARY -> {
           byte[] bytes = hex ? fromHex(text, from, to) : fromBase64(text, from, to);
@@ -49,6 +53,21 @@ final class ValueParser {
     } catch (IllegalArgumentException e) {
       throw new BadRecord("does not fit " + type);
     }
+  }
+
+  private static long epochDay(String text) throws BadRecord {
+    try {
+      return LocalDate.parse(text).toEpochDay();
+    } catch (DateTimeParseException e) {
+      throw new BadRecord("is not a date such as 2024-02-29");
+    }
+  }
+
+  private static boolean isTrue(String text) throws BadRecord {
+    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+      throw new BadRecord("is neither true nor false");
+    }
+    return text.equalsIgnoreCase("true");
   }
 
   private static boolean isNull(byte[] text, int from, int to) {

@@ -39,10 +39,10 @@ public final class ColumnBuilder {
     }
   }
 
-  /** Adds an integer of any width, or a timestamp in microseconds. */
+  /** Adds an integer of any width, a timestamp in microseconds, or a date in days. */
   public void addLong(long value) {
     int unusedBits = Long.SIZE - Byte.SIZE * slotWidth;
-    if (!(type.isInteger() || type == ColumnType.TIMESTAMP)
+    if (!(type.isInteger() || type == ColumnType.TIMESTAMP || type == ColumnType.DATE)
         || value << unusedBits >> unusedBits != value) {
       throw doesNotFit(value);
     }
@@ -60,6 +60,14 @@ public final class ColumnBuilder {
       default:
         slots.putLong(at, value);
     }
+  }
+
+  public void addBoolean(boolean value) {
+    if (type != ColumnType.BOOLEAN) {
+      throw doesNotFit(value);
+    }
+    int at = nextSlot();
+    slots.put(at, (byte) (value ? 1 : 0));
   }
 
   public void addDouble(double value) {

@@ -13,7 +13,11 @@ public enum ColumnType {
   TIMESTAMP(7, 8),
   /** UTF-8. */
   VARCHAR(8, 0),
-  VARBINARY(9, 0);
+  VARBINARY(9, 0),
+  /** Days since 1970-01-01. */
+  DATE(10, 4),
+  /** Zero for false, and anything else for true. */
+  BOOLEAN(11, 1);
 
   public static final int DECIMAL_PRECISION = 38;
   public static final int DECIMAL_SCALE = 12;

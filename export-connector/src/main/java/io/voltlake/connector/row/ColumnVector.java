@@ -99,7 +99,7 @@ public final class ColumnVector {
     return to;
   }
 
-  /** An integer of any width, or a timestamp. */
+  /** An integer of any width, a timestamp in microseconds, or a date in days. */
   public long getLong(int row) {
     switch (type.width()) {
       case 1:
@@ -111,6 +111,10 @@ public final class ColumnVector {
       default:
         return view.getLong(slotsAt + 8 * row);
     }
+  }
+
+  public boolean getBoolean(int row) {
+    return array[slotsAt + row] != 0;
   }
 
   public double getDouble(int row) {

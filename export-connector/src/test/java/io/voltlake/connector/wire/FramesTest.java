@@ -127,6 +127,7 @@ class FramesTest {
       return;
     }
     switch (type) {
+      case BOOLEAN -> column.addBoolean(random.nextBoolean());
       case FLOAT -> column.addDouble(random.nextGaussian());
       case DECIMAL -> column.addDecimal(BigDecimal.valueOf(random.nextLong(), 12));
       case VARCHAR, VARBINARY -> column.addString("é😀".repeat(random.nextInt(60)));

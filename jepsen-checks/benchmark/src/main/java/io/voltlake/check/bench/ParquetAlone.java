@@ -150,7 +150,8 @@ public final class ParquetAlone {
         out.startField(SCHEMA.getFieldName(field), field);
         switch (values.type()) {
           case BIGINT, TIMESTAMP -> out.addLong(values.getLong(row));
-          case TINYINT, SMALLINT, INTEGER -> out.addInteger((int) values.getLong(row));
+          case BOOLEAN -> out.addBoolean(values.getBoolean(row));
+          case TINYINT, SMALLINT, INTEGER, DATE -> out.addInteger((int) values.getLong(row));
           case FLOAT -> out.addDouble(values.getDouble(row));
           case DECIMAL, VARCHAR, VARBINARY ->
               out.addBinary(
