@@ -118,7 +118,7 @@ public final class Admin implements Closeable {
     };
   }
 
-  /** A stuck stream is named but leaves the writer ready, or the other streams would be cut off. */
+  /** The writer stays ready with a stuck stream, so that the others still get their traffic. */
   private Reply readiness() {
     if (!monitor.isWriter()) {
       return new Reply(503, TEXT, "standby\n");

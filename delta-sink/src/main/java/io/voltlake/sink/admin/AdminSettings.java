@@ -1,12 +1,13 @@
 package io.voltlake.sink.admin;
 
 import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.lake.AllowedLocations;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.event.Level;
 
-/** How Voltlake is watched, and where each environment may write. */
+/** The settings of the HTTP port and of logging. */
 public final class AdminSettings {
   /** The shape of a log line. */
   public enum LogFormat {
@@ -35,14 +36,16 @@ public final class AdminSettings {
       Setting.choice(
               "log.libraries", Level.class, "The least that Kafka, Hadoop and other libraries log.")
           .withDefault("error");
-  public static final Setting<String> ALLOWED_LOCATIONS =
-      Setting.text(
-          "allowed.locations.*",
-          "For the environment named by *, the locations that it may use, separated by commas."
-              + " Once one environment has a list, each needs one.");
+
+  /**
+   * The former name of {@link AllowedLocations#SETTING}.
+   *
+   * @deprecated use {@link AllowedLocations#SETTING}
+   */
+  @Deprecated public static final Setting<String> ALLOWED_LOCATIONS = AllowedLocations.SETTING;
 
   public static final List<Setting<?>> ALL =
-      List.of(LISTEN, STUCK_AFTER, LOG_FORMAT, LOG_LEVEL, LIBRARY_LOG_LEVEL, ALLOWED_LOCATIONS);
+      List.of(LISTEN, STUCK_AFTER, LOG_FORMAT, LOG_LEVEL, LIBRARY_LOG_LEVEL);
 
   private AdminSettings() {}
 }

@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Keeps what the daemon and its lake report, for the metrics and {@code /status}. */
 public final class Monitor implements LakeObserver {
-  /** Names come from outside, so streams past this many share one entry. */
+  /** Clients choose stream names, so to bound memory any further streams share one entry. */
   static final int MAX_STREAMS = 1000;
 
   private static final String KAFKA_ROUTE = "(kafka)";
@@ -52,7 +52,7 @@ public final class Monitor implements LakeObserver {
     writer = true;
   }
 
-  /** A standby forgets its streams, since the writer now speaks for them. */
+  /** A standby forgets its streams, since the new writer reports on them. */
   public synchronized void becameStandby(long epoch) {
     this.epoch = epoch;
     writer = false;
@@ -60,9 +60,9 @@ public final class Monitor implements LakeObserver {
     streams.clear();
   }
 
-  /** The same sink, watched for batches that get no answer at all. */
+  /** Wraps a sink, so that batches which never get an answer show as waiting. */
   public Sink watch(Sink sink) {
-    return new WatchedSink(sink, this);
+    return new MonitoredSink(sink, this);
   }
 
   @Override
@@ -71,9 +71,9 @@ public final class Monitor implements LakeObserver {
     StreamMeters meters = meters(stream);
     if (TableId.of(stream).kind() == TableId.Kind.STREAM) {
       meters.committed(latency);
-      meters.watch().committed(stored, repeats, latency, freshness);
+      meters.health().committed(stored, repeats, latency, freshness);
     } else {
-      meters.watch().acknowledged();
+      meters.health().acknowledged();
     }
   }
 
@@ -82,7 +82,7 @@ public final class Monitor implements LakeObserver {
     if (writer) {
       StreamMeters meters = meters(stream);
       meters.failed(refusal.reason());
-      meters.watch().failed(refusal);
+      meters.health().failed(refusal);
     }
   }
 
@@ -99,17 +99,17 @@ public final class Monitor implements LakeObserver {
     StreamMeters meters = meters(name);
     if (fault.isPresent()) {
       meters.failed(fault.get().reason());
-      meters.watch().heldUp(fault.get());
+      meters.health().sourceFailed(fault.get());
     } else if (name.equals(KAFKA_ROUTE) && streams.remove(name, meters)) {
       meters.remove();
     } else {
-      meters.watch().released();
+      meters.health().sourceRecovered();
     }
   }
 
   @Override
   public void changed(TableStatus status) {
-    meters(status.stream()).watch().changed(status);
+    meters(status.stream()).health().changed(status);
   }
 
   boolean isWriter() {
@@ -122,7 +122,7 @@ public final class Monitor implements LakeObserver {
 
   List<String> stuckStreams() {
     return streams.entrySet().stream()
-        .filter(stream -> stream.getValue().watch().state() == StreamState.STUCK)
+        .filter(stream -> stream.getValue().health().state() == StreamState.STUCK)
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -139,7 +139,7 @@ public final class Monitor implements LakeObserver {
             .put("environment", settings.find(LakeSettings.ENVIRONMENT).orElse(null))
             .put("time", clock.instant().toString());
     ArrayNode list = json.putArray("streams");
-    streams.forEach((name, meters) -> list.add(describe(name, meters.watch())));
+    streams.forEach((name, meters) -> list.add(describe(name, meters.health())));
     return json;
   }
 
@@ -154,10 +154,10 @@ public final class Monitor implements LakeObserver {
         streams.size() < MAX_STREAMS || streams.containsKey(stream) ? stream : "(other)",
         name ->
             new StreamMeters(
-                registry, name, new StreamWatch(clock, settings.get(AdminSettings.STUCK_AFTER))));
+                registry, name, new StreamHealth(clock, settings.get(AdminSettings.STUCK_AFTER))));
   }
 
-  private static ObjectNode describe(String name, StreamWatch stream) {
+  private static ObjectNode describe(String name, StreamHealth stream) {
     ObjectNode json =
         stream.table().map(TableJson::of).orElseGet(JsonNodeFactory.instance::objectNode);
     json.put("stream", name)

@@ -27,14 +27,14 @@ final class StreamMeters {
 
   private final MeterRegistry registry;
   private final Tags tags;
-  private final StreamWatch watch;
+  private final StreamHealth health;
   private final Timer latency;
   private final Map<Refusal.Reason, Counter> errors = new EnumMap<>(Refusal.Reason.class);
 
-  StreamMeters(MeterRegistry registry, String stream, StreamWatch watch) {
+  StreamMeters(MeterRegistry registry, String stream, StreamHealth health) {
     this.registry = registry;
     this.tags = Tags.of("stream", stream);
-    this.watch = watch;
+    this.health = health;
     latency =
         Timer.builder("voltlake.commit")
             .description("From the start of a commit to its end")
@@ -53,8 +53,8 @@ final class StreamMeters {
     registerTable();
   }
 
-  StreamWatch watch() {
-    return watch;
+  StreamHealth health() {
+    return health;
   }
 
   void committed(Duration took) {
@@ -72,9 +72,9 @@ final class StreamMeters {
   }
 
   private void registerFlow() {
-    counter("rows", "Rows stored by this daemon", StreamWatch::stored);
-    counter("repeats", "Rows dropped because the table held them", StreamWatch::repeats);
-    gauge("dead.letters", "Rows in the stream's dead-letter table", StreamWatch::deadLetters);
+    counter("rows", "Rows stored by this daemon", StreamHealth::stored);
+    counter("repeats", "Rows dropped because the table held them", StreamHealth::repeats);
+    gauge("dead.letters", "Rows in the stream's dead-letter table", StreamHealth::deadLetters);
     gauge(
         "stuck",
         "1 if rows have waited too long or need an operator",
@@ -112,15 +112,18 @@ final class StreamMeters {
         table -> table.latestExport().map(StreamMeters::seconds).orElse(Double.NaN));
   }
 
-  private void counter(String name, String help, ToDoubleFunction<StreamWatch> value) {
-    FunctionCounter.builder("voltlake." + name, watch, value)
+  private void counter(String name, String help, ToDoubleFunction<StreamHealth> value) {
+    FunctionCounter.builder("voltlake." + name, health, value)
         .description(help)
         .tags(tags)
         .register(registry);
   }
 
-  private void gauge(String name, String help, ToDoubleFunction<StreamWatch> value) {
-    Gauge.builder("voltlake." + name, watch, value).description(help).tags(tags).register(registry);
+  private void gauge(String name, String help, ToDoubleFunction<StreamHealth> value) {
+    Gauge.builder("voltlake." + name, health, value)
+        .description(help)
+        .tags(tags)
+        .register(registry);
   }
 
   private void ofTable(String name, String help, ToDoubleFunction<TableStatus> value) {

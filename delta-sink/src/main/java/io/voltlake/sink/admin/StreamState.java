@@ -6,7 +6,7 @@ import java.util.Locale;
 enum StreamState {
   /** Rows were committed in the last minute. */
   FLOWING,
-  /** Nothing is waiting, and nothing has come of late. */
+  /** Nothing is waiting, and no row came in the last minute. */
   IDLE,
   /** The last attempt was refused, and the source will try again. */
   RETRYING,

@@ -80,7 +80,7 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  /** From Java 22 there can be a console without a terminal, and a method that tells. */
+  /** From Java 22 a console may be redirected, and only Console.isTerminal says so. */
   @SuppressWarnings("SystemConsoleNull")
   private static boolean onTerminal() {
     Console console = System.console();

@@ -51,7 +51,7 @@ public final class Main implements Callable<Integer> {
       description = "Shows the version.")
   private boolean version;
 
-  /** Here for the list of commands. The launcher starts the demo with the checker's libraries. */
+  /** Only lists the demo in the help. The launcher runs it, as it needs other libraries. */
   @Command(name = "demo", description = "Runs the whole pipeline on a real local VoltDB.")
   static final class Demo implements Callable<Integer> {
     @Override

@@ -8,7 +8,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** The launcher has the JVM archive, as it exits, the classes that this command has loaded. */
+/** Loads the classes that a start needs. The launcher tells the JVM to archive them on exit. */
 @Command(
     name = "prepare",
     description = "Makes later starts quicker. Run it once after installing.")

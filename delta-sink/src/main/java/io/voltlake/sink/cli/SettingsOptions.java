@@ -1,7 +1,6 @@
 package io.voltlake.sink.cli;
 
 import io.voltlake.sink.admin.AdminSettings;
-import io.voltlake.sink.admin.LocationRule;
 import io.voltlake.sink.admin.Logging;
 import io.voltlake.sink.config.Declarations;
 import io.voltlake.sink.config.Loaded;
@@ -10,6 +9,7 @@ import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.config.SettingsLoader;
 import io.voltlake.sink.config.Sources;
 import io.voltlake.sink.daemon.AllSettings;
+import io.voltlake.sink.lake.AllowedLocations;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ final class SettingsOptions {
 
   private boolean logsJson;
 
-  /** Settings that are sound and keep the team's rules, or else all that is wrong with them. */
+  /** Loads and checks the settings. The exception lists every problem found. */
   Settings load() {
     Loaded loaded = inspect(true);
     if (!loaded.problems().isEmpty()) {
@@ -44,7 +44,7 @@ final class SettingsOptions {
     return loaded.settings();
   }
 
-  /** As {@link #load}, but hands the problems back. */
+  /** As {@link #load}, but returns the problems instead of throwing. */
   Loaded inspect(boolean needsSecrets) {
     String file = orVariable(config, "VOLTLAKE_CONFIG");
     Sources sources =
@@ -59,7 +59,7 @@ final class SettingsOptions {
     Settings settings = loaded.settings();
     Logging.apply(settings);
     logsJson = settings.get(AdminSettings.LOG_FORMAT) == AdminSettings.LogFormat.JSON;
-    return loaded.and(LocationRule.problems(settings));
+    return loaded.and(AllowedLocations.problems(settings));
   }
 
   boolean logsJson() {
@@ -67,8 +67,7 @@ final class SettingsOptions {
   }
 
   private static boolean isRule(String key) {
-    return key.startsWith(AdminSettings.ALLOWED_LOCATIONS.prefix())
-        || key.equals("table.name.pattern");
+    return key.startsWith(AllowedLocations.SETTING.prefix()) || key.equals("table.name.pattern");
   }
 
   private static @Nullable String orVariable(@Nullable String option, String variable) {

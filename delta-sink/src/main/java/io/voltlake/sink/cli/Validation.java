@@ -1,12 +1,12 @@
 package io.voltlake.sink.cli;
 
-import io.voltlake.sink.admin.LocationRule;
 import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.daemon.AllSettings;
 import io.voltlake.sink.kafka.KafkaRoute;
+import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
-/** Every check of the settings, each run whatever the others found. */
+/** The checks of {@code validate}. One failure does not stop the rest, so all are reported. */
 final class Validation {
   private interface Check {
     void run() throws IOException;
@@ -34,7 +34,7 @@ final class Validation {
   private boolean unreachable;
 
   Validation(Loaded loaded) {
-    settings = withStandInSecrets(loaded);
+    settings = withPlaceholderSecrets(loaded);
     rejected = loaded.rejected();
     problems = new LinkedHashSet<>(loaded.problems());
   }
@@ -44,8 +44,8 @@ final class Validation {
     if (!rejected.contains(StorageSettings.LAKE_URI.key())) {
       attempt(() -> settings.get(StorageSettings.LAKE_URI));
     }
-    for (String location : LocationRule.locations(settings).values()) {
-      attempt(() -> Stores.open(location, withStandInKeys()).close());
+    for (String location : AllowedLocations.locations(settings).values()) {
+      attempt(() -> Stores.open(location, withPlaceholderKeys()).close());
     }
     attempt(() -> LakeSettings.check(settings));
     attempt(() -> ServerSettings.check(settings));
@@ -53,12 +53,12 @@ final class Validation {
     attempt(() -> KafkaRoute.check(settings));
   }
 
-  /** Tries each store and Kafka. Unsound settings could name anyone's, so they try nothing. */
+  /** Connects to each server, unless the settings are wrong: they might name someone else's. */
   void checkOnline() {
     if (!problems.isEmpty()) {
       return;
     }
-    for (String location : new LinkedHashSet<>(LocationRule.locations(settings).values())) {
+    for (String location : new LinkedHashSet<>(AllowedLocations.locations(settings).values())) {
       attempt(
           () -> {
             Stores.openForWriting(location, settings).close();
@@ -95,7 +95,7 @@ final class Validation {
   }
 
   /** Opening a store looks for its keys, which an offline check must neither need nor fetch. */
-  private Settings withStandInKeys() {
+  private Settings withPlaceholderKeys() {
     Map<String, String> values = new HashMap<>(settings.withPrefix(""));
     values.put(StorageSettings.INSTANCE_ROLE.key(), "false");
     values.put(StorageSettings.ACCESS_KEY.key(), "unused");
@@ -103,8 +103,8 @@ final class Validation {
     return new Settings(values);
   }
 
-  /** A secret that is declared but out of reach must not look like one that was forgotten. */
-  private static Settings withStandInSecrets(Loaded loaded) {
+  /** Fills in secrets that are set but cannot be read here, so that none is reported as missing. */
+  private static Settings withPlaceholderSecrets(Loaded loaded) {
     Map<String, String> values = new HashMap<>(loaded.settings().withPrefix(""));
     for (Setting<?> setting : AllSettings.ALL) {
       if (setting.secret() && loaded.rejected().contains(setting.key())) {

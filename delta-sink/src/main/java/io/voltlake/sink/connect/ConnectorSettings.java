@@ -1,6 +1,5 @@
 package io.voltlake.sink.connect;
 
-import io.voltlake.sink.admin.LocationRule;
 import io.voltlake.sink.config.Declarations;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
@@ -8,6 +7,7 @@ import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.daemon.AllSettings;
 import io.voltlake.sink.kafka.KafkaRoute;
 import io.voltlake.sink.kafka.KafkaSettings;
+import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.text.TextSettings;
@@ -79,7 +79,7 @@ final class ConnectorSettings {
 
   private static Map<String, String> problemsAcrossKeys(Settings settings) {
     Map<String, String> problems = new TreeMap<>();
-    LocationRule.problems(settings)
+    AllowedLocations.problems(settings)
         .forEach(
             problem ->
                 problems.merge(

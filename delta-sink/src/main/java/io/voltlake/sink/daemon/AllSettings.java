@@ -5,6 +5,7 @@ import io.voltlake.sink.catalog.CatalogSettings;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.files.ImportSettings;
 import io.voltlake.sink.kafka.KafkaSettings;
+import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.maintenance.MaintenanceSettings;
 import io.voltlake.sink.retract.RetractSettings;
@@ -20,6 +21,7 @@ public final class AllSettings {
       Stream.of(
               StorageSettings.ALL,
               LakeSettings.ALL,
+              List.<Setting<?>>of(AllowedLocations.SETTING),
               MaintenanceSettings.ALL,
               ServerSettings.ALL,
               TextSettings.ALL,

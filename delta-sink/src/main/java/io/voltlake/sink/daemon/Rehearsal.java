@@ -21,6 +21,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
@@ -80,7 +81,8 @@ public final class Rehearsal {
         BlockServer server = BlockServer.start(settings, lake);
         KafkaRoute route = KafkaRoute.start(settings, lake, admin.monitor()::sourceHealth)) {
       for (int commit = 0; commit < COMMITS; commit++) {
-        decoder.decode("1,1,%d,0,0,1,1,1,a,NULL".formatted(commit).getBytes(UTF_8), 0);
+        decoder.decode(
+            String.format(Locale.ROOT, "1,1,%d,0,0,1,1,1,a,NULL", commit).getBytes(UTF_8), 0);
         Batch batch = new Batch(STREAM, decoder.drain(), Map.of(), Batch.CAUGHT_UP);
         Lake.await(admin.monitor().watch(lake).submit(batch));
       }

@@ -1,4 +1,4 @@
-package io.voltlake.sink.admin;
+package io.voltlake.sink.lake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LocationRuleTest {
+class AllowedLocationsTest {
   private final Map<String, String> values =
       new HashMap<>(
           Map.of(
@@ -79,6 +79,6 @@ class LocationRuleTest {
 
   private List<String> problems(String key, String value) {
     values.put(key, value);
-    return LocationRule.problems(new Settings(values));
+    return AllowedLocations.problems(new Settings(values));
   }
 }

@@ -6,14 +6,14 @@ import io.voltlake.sink.commit.Sink;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Notes which batches are unanswered, since a commit that hangs reports nothing by itself. */
-record WatchedSink(Sink sink, Monitor monitor) implements Sink {
+/** Counts the batches in flight. A commit that hangs raises no error, so only this shows it. */
+record MonitoredSink(Sink sink, Monitor monitor) implements Sink {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The caller gets the same outcome.
   public CompletableFuture<Receipt> submit(Batch batch) {
     CompletableFuture<Receipt> answer = sink.submit(batch);
     if (monitor.isWriter() && !answer.isDone()) {
-      StreamWatch stream = monitor.meters(batch.stream()).watch();
+      StreamHealth stream = monitor.meters(batch.stream()).health();
       stream.submitted();
       answer.whenComplete((receipt, failure) -> stream.answered());
     }

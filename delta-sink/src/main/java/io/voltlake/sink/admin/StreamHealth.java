@@ -8,8 +8,8 @@ import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What this daemon has seen of one stream. */
-final class StreamWatch {
+/** One stream's recent commits and errors, and the state that follows from them. */
+final class StreamHealth {
   private static final Duration IDLE_AFTER = Duration.ofMinutes(1);
 
   /** The latest refusal. It is kept after the stream recovers. */
@@ -19,7 +19,7 @@ final class StreamWatch {
   private final Duration stuckAfter;
   private @Nullable TableStatus table;
   private @Nullable LastError lastError;
-  private @Nullable LastError heldUp;
+  private @Nullable LastError sourceError;
   private @Nullable Instant lastAcknowledged;
   private @Nullable Instant waitingSince;
   private @Nullable Duration latency;
@@ -30,7 +30,7 @@ final class StreamWatch {
   private long repeats;
   private long deadLetters;
 
-  StreamWatch(InstantSource clock, Duration stuckAfter) {
+  StreamHealth(InstantSource clock, Duration stuckAfter) {
     this.clock = clock;
     this.stuckAfter = stuckAfter;
   }
@@ -68,16 +68,17 @@ final class StreamWatch {
     startWaiting();
   }
 
-  /** A source cannot read the stream. Commits of what it read before do not end that. */
-  synchronized void heldUp(Refusal refusal) {
+  /** The source cannot read the stream. Rows that it read earlier may still commit meanwhile. */
+  synchronized void sourceFailed(Refusal refusal) {
     String message = String.valueOf(refusal.getMessage());
     lastError = new LastError(clock.instant(), refusal.reason(), message);
-    heldUp =
-        new LastError(heldUp == null ? clock.instant() : heldUp.at(), refusal.reason(), message);
+    sourceError =
+        new LastError(
+            sourceError == null ? clock.instant() : sourceError.at(), refusal.reason(), message);
   }
 
-  synchronized void released() {
-    heldUp = null;
+  synchronized void sourceRecovered() {
+    sourceError = null;
   }
 
   synchronized void changed(TableStatus status) {
@@ -85,7 +86,7 @@ final class StreamWatch {
       case DEAD_LETTERS -> deadLetters = status.rows();
       case RETRACTED -> {}
       case STREAM -> {
-        // A claim that worked ends the failure of an earlier one, even if no row follows.
+        // A new epoch means that we claimed the table, which clears an earlier failure to claim it.
         boolean claimed = table == null || table.epoch() != status.epoch();
         if (claimed && !needsOperator()) {
           recover();
@@ -109,7 +110,7 @@ final class StreamWatch {
 
   /** For how long rows have been offered with no commit. */
   synchronized Duration waiting() {
-    Instant since = heldUp == null ? waitingSince : heldUp.at();
+    Instant since = sourceError == null ? waitingSince : sourceError.at();
     return since == null ? Duration.ZERO : Duration.between(since, clock.instant());
   }
 
@@ -130,7 +131,7 @@ final class StreamWatch {
   }
 
   synchronized boolean isFailing() {
-    return failing || heldUp != null;
+    return failing || sourceError != null;
   }
 
   synchronized long stored() {
@@ -146,7 +147,7 @@ final class StreamWatch {
   }
 
   private boolean needsOperator() {
-    LastError current = heldUp == null && failing ? lastError : heldUp;
+    LastError current = sourceError == null && failing ? lastError : sourceError;
     return current != null && current.reason() == Refusal.Reason.INCOMPATIBLE;
   }
 
