@@ -3,6 +3,7 @@ package io.voltlake.sink.storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collection;
 import java.util.Optional;
 
 /**
@@ -56,6 +57,16 @@ public interface ObjectStore extends Closeable {
 
   /** Removes an object if it exists. */
   void delete(String key) throws IOException;
+
+  /**
+   * Removes those of the objects that exist, in as few requests as the store allows. They go in no
+   * fixed order, and after a failure any of them may be left.
+   */
+  default void deleteAll(Collection<String> keys) throws IOException {
+    for (String key : keys) {
+      delete(key);
+    }
+  }
 
   /**
    * Visits, in any order, the direct children whose names sort after {@code after}. The root is the
