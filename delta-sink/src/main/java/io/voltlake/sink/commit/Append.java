@@ -50,7 +50,19 @@ final class Append {
               createdMillis,
               writeFiles(definition, createdMillis));
     }
-    Ledger next = ledger.plus(filter.freshRuns(), batches.stream().allMatch(Batch::direct));
+    Invariants.require(
+        written.files().stream().mapToLong(NewFile::rows).sum() == filter.freshCount(),
+        "the new files hold exactly the rows that are not repeats");
+    Map<Long, List<Run>> freshRuns = filter.freshRuns();
+    Ledger next = ledger.plus(freshRuns, batches.stream().allMatch(Batch::direct));
+    Invariants.require(
+        freshRuns.entrySet().stream()
+            .allMatch(
+                partition ->
+                    partition.getValue().stream()
+                        .allMatch(
+                            run -> next.runs(partition.getKey()).stream().anyMatch(run::isWithin))),
+        "the ledger covers every stored row");
     Map<String, Long> slots = table.slotsFor(ledger, next, createdMillis);
     batches.forEach(
         batch ->

@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes every commit to one table, each by the same loop: check our right to write, plan on the
- * version last read, write the next one, and on a lost race read what won and start again. A
- * doubtful commit needs no memory: it either took its version, and is read like any other winner,
- * or loses it to the next attempt. For one thread at a time.
+ * version last read, write the next one, and on a lost race read what won and start again. A commit
+ * that got no answer need not be remembered. If it was written, the next attempt loses the race to
+ * it and reads it like anyone else's. If it arrives late, it finds its version taken. For one
+ * thread at a time.
  */
 public final class Committer {
   private static final int MAX_ATTEMPTS = 200;
@@ -99,7 +100,10 @@ public final class Committer {
     return propertiesApplied ? current : current.withProperties(spec.properties());
   }
 
-  /** Carries out a rewrite. False means that it is void, or that it was already committed. */
+  /**
+   * Carries out a rewrite. False if its files or columns have changed since it was planned, which
+   * is also so if it was already committed.
+   */
   public boolean rewrite(Rewrite rewrite) throws IOException {
     return commit(rewrite::plan);
   }
@@ -116,6 +120,19 @@ public final class Committer {
           return Optional.of(
               Change.withoutFiles(Change.Purpose.VACUUM, state.definition(), horizon));
         });
+  }
+
+  /**
+   * Raises the table to stored format 2, unless it is there already, and returns it. A feature
+   * calls this before it stores anything that a release which knows only format 1 would damage.
+   */
+  public TableDefinition raiseFormat() throws IOException {
+    commit(
+        state ->
+            Optional.of(
+                Change.withoutFiles(
+                    Change.Purpose.CLAIM, state.definition().atFormat2(), Map.of())));
+    return state().definition();
   }
 
   /** The time to stamp on a new file: now, unless another clock has put the horizon later. */
@@ -164,7 +181,7 @@ public final class Committer {
     return definition;
   }
 
-  /** False if the planner gave up. */
+  /** Commits what the planner asks for. False if the planner returned no change. */
   private boolean commit(Planner planner) throws IOException {
     for (int attempt = 1; ; attempt++) {
       TableState state = writableState();
@@ -182,6 +199,7 @@ public final class Committer {
         return false;
       }
       Optional<Change> change = complete(plan.get(), state);
+      change.ifPresent(completed -> Invariants.check(completed, state));
       if (change.isEmpty() || write(change.get(), attempt)) {
         propertiesApplied = true;
         return true;
@@ -216,7 +234,10 @@ public final class Committer {
     return Optional.of(new Change(plan.purpose(), definition, plan.added(), plan.removed(), slots));
   }
 
-  /** The slots by which a commit states our epoch. This is the fence. */
+  /**
+   * The slots by which a commit states our epoch. Refuses if a later owner has claimed the table;
+   * since each commit builds on the version before it, no earlier owner can miss that claim.
+   */
   private Map<String, Long> epochSlots(Map<String, Long> current) throws Refusal {
     long epoch = current.getOrDefault(Slots.EPOCH, 0L);
     if (role instanceof Role.Successor successor) {

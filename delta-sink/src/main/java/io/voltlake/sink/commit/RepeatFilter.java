@@ -15,8 +15,9 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * Tells a commit's fresh rows from its repeats. The ledger only names suspects: a row is dropped
- * when its very identity has been read from a file. Rows are numbered across all the blocks.
+ * Tells a commit's fresh rows from its repeats. The ledger only says which rows may be repeats (the
+ * suspects). A row is dropped only when the same identity has been read from a file. Rows are
+ * numbered across all the blocks.
  */
 final class RepeatFilter {
   /** VoltDB's highest partition id, which replicated tables use. */
@@ -117,7 +118,7 @@ final class RepeatFilter {
     return fresh.get(offset, offset + count);
   }
 
-  /** This only ever falls, so an equal count means the same rows. */
+  /** Rows only ever stop being fresh, so two equal counts mean the same rows. */
   int freshCount() {
     return fresh.cardinality();
   }

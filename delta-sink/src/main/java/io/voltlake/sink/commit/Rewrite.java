@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /**
  * Live files exchanged for others in one commit.
  *
- * @param basis the columns under which the files were read; the rewrite is void if they changed
+ * @param basis the columns under which the files were read; the rewrite is dropped if they changed
  * @param schema the table's columns afterwards
  * @param retractedUpTo for each partition, the export time of the newest row retracted
  */
@@ -37,7 +37,10 @@ public record Rewrite(
     return new Rewrite(Change.Purpose.MIGRATE, basis, schema, removed, added, Map.of());
   }
 
-  /** The commit that carries it out, unless the table has moved on in a way that voids it. */
+  /**
+   * The commit that carries it out, unless its columns or input files have changed, or vacuum may
+   * have deleted an output file.
+   */
   Optional<Change> plan(TableState state) {
     boolean migrates = purpose == Change.Purpose.MIGRATE;
     boolean columnsHold =

@@ -2,7 +2,7 @@ package io.voltlake.sink.commit;
 
 /** The right by which a process commits to a table. */
 public sealed interface Role {
-  /** A command. It leaves the epoch as it is, so it never deposes the owner. */
+  /** A command such as import. It leaves the epoch as it is, so the owner can go on committing. */
   record Guest() implements Role {}
 
   /** Owns tables whose epoch is lower. The random id tells two holders of one epoch apart. */

@@ -18,11 +18,15 @@ public record Run(long first, long last, long earliest, long latest, long missin
     return sequence >= first && sequence <= last && timestamp >= earliest && timestamp <= latest;
   }
 
+  boolean isWithin(Run other) {
+    return other.mayHold(first, earliest) && other.mayHold(last, latest);
+  }
+
   boolean sharesNumbersWith(Run other) {
     return first <= other.last && other.first <= last;
   }
 
-  /** The smallest run that covers both. Whatever either may hold, it may hold. */
+  /** The smallest run that covers the numbers and the times of both. */
   Run merge(Run other) {
     long from = Math.min(first, other.first);
     long to = Math.max(last, other.last);

@@ -1,6 +1,9 @@
 package io.voltlake.sink.commit;
 
-/** The names of the {@code txn} actions that hold our state. See docs/format.md. */
+/**
+ * The names of our slots. A slot is a named number that is committed with the rows, as a Delta
+ * {@code txn} action. See docs/format.md.
+ */
 public final class Slots {
   public static final String EPOCH = "voltlake.epoch";
   static final String OWNER = "voltlake.owner";

@@ -24,6 +24,8 @@ public record TableDefinition(
   public static final String KIND = "voltlake.kind";
   public static final String PARTITION_BY = "voltlake.partition.by";
 
+  private static final List<String> FORMATS = List.of("1", "2");
+
   public TableDefinition {
     partitionColumns = List.copyOf(partitionColumns);
     foreignColumns = List.copyOf(foreignColumns);
@@ -33,6 +35,16 @@ public record TableDefinition(
   /** Whether some Voltlake made this table. */
   public boolean isOurs() {
     return properties.containsKey(FORMAT);
+  }
+
+  /** The stored format, or 0 if it is not one that this release knows. */
+  public int format() {
+    return FORMATS.indexOf(properties.getOrDefault(FORMAT, "")) + 1;
+  }
+
+  /** This definition at stored format 2, which releases that know only format 1 refuse. */
+  public TableDefinition atFormat2() {
+    return withProperties(Map.of(FORMAT, "2"));
   }
 
   public Partitioning partitioning() {

@@ -20,14 +20,13 @@ public record TableSpec(
     Map<String, String> defaults,
     Map<String, String> properties,
     boolean haltOnForeignChange) {
-  private static final String FORMAT = "1";
   private static final String EXPIRING_PROGRESS = "delta.setTransactionRetentionDuration";
 
   /** A new table, with only the columns that every table has. */
   TableDefinition emptyTable() {
     Map<String, String> identity =
         Map.of(
-            TableDefinition.FORMAT, FORMAT,
+            TableDefinition.FORMAT, properties.getOrDefault(TableDefinition.FORMAT, "1"),
             TableDefinition.SOURCE, source,
             TableDefinition.STREAM, id.stream(),
             TableDefinition.KIND, id.kind().label(),
@@ -47,7 +46,7 @@ public record TableSpec(
     if (format == null) {
       return Optional.of(
           "this is someone else's Delta table. Give the stream another table.name or table.location.");
-    } else if (!format.equals(FORMAT)) {
+    } else if (table.definition().format() == 0) {
       return Optional.of(
           "the table has format " + format + ", from a later Voltlake. Upgrade this one.");
     }

@@ -34,7 +34,7 @@ public final class Daemon {
   private final Settings settings;
   private final CountDownLatch stop = new CountDownLatch(1);
   private final WriterOnlySink sink = new WriterOnlySink();
-  private @Nullable Term term;
+  private @Nullable ActiveWriter writer;
   private Instant nextFailureLine = Instant.MIN;
 
   public Daemon(Settings settings) {
@@ -71,7 +71,7 @@ public final class Daemon {
     try {
       return Optional.of(Stores.openForWriting(location, settings));
     } catch (IOException away) {
-      complain("Waiting for the lake", away);
+      logFailure("Waiting for the lake", away);
       return Optional.empty();
     }
   }
@@ -80,12 +80,15 @@ public final class Daemon {
       throws IOException, InterruptedException {
     Lease lease =
         new Lease(
-            store, settings.get(LakeSettings.LEASE), seat(server.address()), System::nanoTime);
+            store,
+            settings.get(LakeSettings.LEASE),
+            listenerId(server.address()),
+            System::nanoTime);
     try {
       long announced = 0;
       do {
-        follow(lease, store, monitor);
-        if (term == null && lease.newestEpoch() != announced) {
+        stepLease(lease, store, monitor);
+        if (writer == null && lease.newestEpoch() != announced) {
           announced = lease.newestEpoch();
           monitor.becameStandby(announced);
           LOG.info(
@@ -94,11 +97,11 @@ public final class Daemon {
               announced);
         }
       } while (!stop.await(
-          term == null || term.isAnnounced() ? lease.pace().toMillis() : WHILE_CLAIMING_MILLIS,
+          writer == null || writer.isAnnounced() ? lease.pace().toMillis() : WHILE_CLAIMING_MILLIS,
           TimeUnit.MILLISECONDS));
       server.close();
     } finally {
-      endTerm(monitor);
+      stopWriting(monitor);
       try {
         lease.release();
       } catch (IOException away) {
@@ -108,49 +111,53 @@ public final class Daemon {
     LOG.info("Stopped");
   }
 
-  /** Takes one step of the lease, and starts or ends a term to match. */
-  private void follow(Lease lease, ObjectStore store, Monitor monitor) throws IOException {
-    if (term != null) {
-      lease.outrankedBy(term.outrankedBy());
+  /** Takes one step of the lease, and starts or stops writing to match. */
+  private void stepLease(Lease lease, ObjectStore store, Monitor monitor) throws IOException {
+    if (writer != null) {
+      lease.outrankedBy(writer.outrankedBy());
     }
     try {
       lease.step();
       nextFailureLine = Instant.MIN;
     } catch (IOException away) {
-      complain("Cannot reach the lease", away);
+      logFailure("Cannot reach the lease", away);
     }
     Optional<Role.Owner> role = lease.held();
-    if (term != null && !role.equals(Optional.of(term.role()))) {
-      LOG.warn("No longer the writer: epoch {} is over", term.role().epoch());
-      endTerm(monitor);
+    if (writer != null && !role.equals(Optional.of(writer.role()))) {
+      LOG.warn("No longer the writer: epoch {} is over", writer.role().epoch());
+      stopWriting(monitor);
     }
-    if (term == null && role.isPresent()) {
-      term = new Term(settings, store, role.get(), monitor);
-      sink.set(Optional.of(term.sink()));
+    if (writer == null && role.isPresent()) {
+      writer = new ActiveWriter(settings, store, role.get(), monitor);
+      sink.set(Optional.of(writer.sink()));
     }
-    if (term != null && term.announce()) {
-      LOG.info("Writer of {}, with epoch {}", store.uri(""), term.role().epoch());
+    if (writer != null && writer.announce()) {
+      LOG.info("Writer of {}, with epoch {}", store.uri(""), writer.role().epoch());
     }
   }
 
-  private void endTerm(Monitor monitor) {
-    if (term != null) {
+  private void stopWriting(Monitor monitor) {
+    if (writer != null) {
       sink.set(Optional.empty());
-      monitor.becameStandby(term.role().epoch());
-      term.close();
-      term = null;
+      monitor.becameStandby(writer.role().epoch());
+      writer.close();
+      writer = null;
     }
   }
 
-  private void complain(String doing, IOException cause) {
+  private void logFailure(String doing, IOException cause) {
     if (Instant.now().isAfter(nextFailureLine)) {
       nextFailureLine = Instant.now().plus(REPEAT_FAILURE);
       LOG.error("{}: {}", doing, cause.getMessage());
     }
   }
 
-  /** A port, in a network namespace, of one boot of a kernel. Elsewhere than Linux, no one's. */
-  private static String seat(InetSocketAddress listening) {
+  /**
+   * Identifies the socket that we listen on: its address, network namespace and kernel boot. Only
+   * one process can hold it, so a lease with our own id belongs to a dead daemon, and we may take
+   * over at once. Outside Linux the id is random.
+   */
+  private static String listenerId(InetSocketAddress listening) {
     try {
       String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
       return show(listening)

@@ -87,14 +87,16 @@ public final class Lake implements Sink, Closeable {
     return open(settings, true, new Role.Guest());
   }
 
-  /** For a process whose right to a table comes from elsewhere: it claims each one it touches. */
+  /**
+   * For a process that needs no lease, such as a Kafka Connect task. It claims each table it uses.
+   */
   public static Lake claiming(Settings settings) throws IOException {
     return open(settings, true, new Role.Successor(ThreadLocalRandom.current().nextLong()));
   }
 
   /**
    * For the holder of the lease. It claims every table at once, so that no earlier owner can commit
-   * even to an idle one. {@code fenced} hears the epoch of any later owner that it meets.
+   * even to an idle one. {@code fenced} is given the epoch of any later owner that it meets.
    */
   public static Lake owner(
       Settings settings,

@@ -27,29 +27,34 @@ import org.jspecify.annotations.Nullable;
 public final class Lease {
   private static final String DIRECTORY = "_voltlake/lease";
   private static final Pattern EPOCH = Pattern.compile("\\d{1,18}");
+
+  /** The stored name of the holder's id, which released daemons also read. */
+  private static final String HOLDER = "seat";
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private record Sighting(long epoch, JsonNode content, long sinceNanos) {}
+  private record Observation(long epoch, JsonNode content, long sinceNanos) {}
 
   private final ObjectStore store;
   private final Duration length;
-  private final String seat;
+  private final String holderId;
   private final LongSupplier nanos;
   private final long id = ThreadLocalRandom.current().nextLong();
   private long epoch;
-  private long floor;
+  private long highestUsed;
   private long beats;
   private long lastBeatNanos;
-  private @Nullable Sighting sighting;
+  private @Nullable Observation observed;
 
   /**
-   * @param seat something that only one live process can have, such as a port on a host. A holder
-   *     with our seat must be dead, so a restarted daemon need not wait out its own lease
+   * @param holderId something that only one live process can have, such as a port on a host. A
+   *     holder with our holderId must be dead, so a restarted daemon need not wait out its own
+   *     lease
    */
-  public Lease(ObjectStore store, Duration length, String seat, LongSupplier nanos) {
+  public Lease(ObjectStore store, Duration length, String holderId, LongSupplier nanos) {
     this.store = store;
     this.length = length;
-    this.seat = seat;
+    this.holderId = holderId;
     this.nanos = nanos;
   }
 
@@ -60,7 +65,7 @@ public final class Lease {
 
   /** The newest epoch that we know of. */
   public long newestEpoch() {
-    return Math.max(epoch, sighting == null ? floor : sighting.epoch());
+    return Math.max(epoch, observed == null ? highestUsed : observed.epoch());
   }
 
   /** How long to wait between steps. */
@@ -82,9 +87,11 @@ public final class Lease {
     }
   }
 
-  /** A table has this epoch, so ours is worth nothing unless it is higher. */
+  /**
+   * Notes a table's epoch. We give up the lease unless ours is higher, and next take one above it.
+   */
   public void outrankedBy(long tableEpoch) {
-    floor = Math.max(floor, tableEpoch);
+    highestUsed = Math.max(highestUsed, tableEpoch);
     if (epoch <= tableEpoch) {
       epoch = 0;
     }
@@ -100,28 +107,28 @@ public final class Lease {
   }
 
   private void watch() throws IOException {
-    Sighting before = sighting;
-    sighting = null; // If the store is away, the holder's silence proves nothing.
+    Observation before = observed;
+    observed = null; // If this look fails, the wait starts again: the holder cannot renew either.
     long asked = nanos.getAsLong();
     NavigableSet<Long> epochs = epochsAfter(0);
     if (epochs.isEmpty()) {
-      take(floor + 1);
+      take(highestUsed + 1);
       return;
     }
     JsonNode content = read(epochs.last());
     boolean unchanged =
         before != null && before.epoch() == epochs.last() && before.content().equals(content);
-    Sighting now =
+    Observation now =
         unchanged && before != null
             ? before
-            : new Sighting(epochs.last(), content, nanos.getAsLong());
-    sighting = now;
+            : new Observation(epochs.last(), content, nanos.getAsLong());
+    observed = now;
     long promised =
         TimeUnit.MILLISECONDS.toNanos(content.path("leaseMillis").asLong(length.toMillis()));
     if (content.path("released").asBoolean()
-        || seat.equals(content.path("seat").asText())
+        || holderId.equals(content.path(HOLDER).asText())
         || asked - now.sinceNanos() >= promised) {
-      take(Math.max(epochs.last(), floor) + 1);
+      take(Math.max(epochs.last(), highestUsed) + 1);
     }
   }
 
@@ -130,14 +137,14 @@ public final class Lease {
       return;
     }
     NavigableSet<Long> epochs = epochsAfter(0);
-    // Old objects are deleted, so a sleeper can win an epoch that has long been used.
+    // Old objects are deleted, so after a long pause we can win an epoch that was used before.
     if (epochs.higher(wanted) == null) {
       for (long old : epochs.headSet(wanted)) {
         store.delete(key(old));
       }
       epoch = wanted;
-      floor = wanted;
-      sighting = null;
+      highestUsed = wanted;
+      observed = null;
       lastBeatNanos = nanos.getAsLong() - length.toNanos();
     }
   }
@@ -167,7 +174,7 @@ public final class Lease {
 
   private byte[] content(boolean released) {
     return JSON.createObjectNode()
-        .put("seat", seat)
+        .put(HOLDER, holderId)
         .put("id", id)
         .put("beat", ++beats)
         .put("leaseMillis", length.toMillis())

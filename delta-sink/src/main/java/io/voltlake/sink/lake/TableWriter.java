@@ -27,9 +27,9 @@ import java.util.concurrent.Executor;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One table at work: its committer, and the turns that ingest and housekeeping take with it. */
+/** Owns one table's committer, and lets ingest and housekeeping use it one at a time. */
 final class TableWriter {
-  /** What the tables of one lake share. {@code fenced} hears the epoch of a later owner. */
+  /** What the tables of one lake share. {@code fenced} is given the epoch of any later owner. */
   record Shared(
       Settings settings,
       Role role,
@@ -49,7 +49,7 @@ final class TableWriter {
   private final TurnQueue queue;
   private final TableReporter reporter;
   private volatile @Nullable Opened opened;
-  private boolean tended;
+  private boolean maintained;
   private Instant nextRefresh = Instant.MIN;
 
   TableWriter(TableId id, Shared shared) {
@@ -57,14 +57,16 @@ final class TableWriter {
     this.shared = shared;
     this.queue = new TurnQueue(shared.threads(), this::commit);
     this.reporter = new TableReporter(id.name(), shared.observer(), CLOCK);
-    this.tended = !(shared.role() instanceof Role.Guest);
+    this.maintained = !(shared.role() instanceof Role.Guest);
   }
 
   CompletableFuture<Receipt> submit(Batch batch) {
     return queue.add(batch);
   }
 
-  /** An owner claims the table first, so that no earlier one can move the answer on. */
+  /**
+   * An owner claims the table first, so that no earlier owner can commit more progress afterwards.
+   */
   CompletableFuture<Map<String, Long>> progress() {
     return schedule(
         table -> {
@@ -86,12 +88,12 @@ final class TableWriter {
     return claimed;
   }
 
-  /** Claims and tends the table if it is idle; a busy one does both as it commits. */
+  /** Claims and maintains the table if it is idle; a busy one does both as it commits. */
   void tick() {
     if (queue.isIdle()) {
       queue.add(
           closed -> {
-            if (closed.isEmpty() && tended && CLOCK.instant().isAfter(nextRefresh)) {
+            if (closed.isEmpty() && maintained && CLOCK.instant().isAfter(nextRefresh)) {
               refresh();
             }
           });
@@ -123,7 +125,7 @@ final class TableWriter {
 
   private void commit(List<TurnQueue.Waiting> group) {
     long start = System.nanoTime();
-    tended = true;
+    maintained = true;
     nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
     try {
       List<Receipt> receipts =
@@ -208,9 +210,9 @@ final class TableWriter {
 
     <T> T run(Step<T> step) throws IOException {
       try {
-        review();
+        reportAndMaintain();
         T result = step.take(this);
-        review();
+        reportAndMaintain();
         return result;
       } catch (Refusal refusal) {
         if (refusal.reason() == Refusal.Reason.NOT_WRITER) {
@@ -233,7 +235,7 @@ final class TableWriter {
       return owns;
     }
 
-    private void review() throws IOException {
+    private void reportAndMaintain() throws IOException {
       TableState state = log.state().orElse(null);
       if (state == null || !committer.isOurs(state)) {
         return;
@@ -243,7 +245,7 @@ final class TableWriter {
         checkpointable = state.version();
         chores.committed(state, log.segment());
       }
-      if (tended) {
+      if (maintained) {
         chores.tend(state);
       }
     }

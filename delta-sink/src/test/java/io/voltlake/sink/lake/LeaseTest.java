@@ -19,8 +19,8 @@ class LeaseTest {
   @TempDir Path root;
   private final AtomicLong nanos = new AtomicLong();
 
-  private Lease stepped(String seat) throws IOException {
-    Lease lease = new Lease(new DiskStore(root), LENGTH, seat, nanos::get);
+  private Lease stepped(String holderId) throws IOException {
+    Lease lease = new Lease(new DiskStore(root), LENGTH, holderId, nanos::get);
     lease.step();
     return lease;
   }
@@ -60,7 +60,7 @@ class LeaseTest {
   }
 
   @Test
-  void passesAtOnceToTheProcessThatHasTheDeadHoldersSeat() throws IOException {
+  void passesAtOnceToTheProcessThatHasTheDeadHoldersHolderId() throws IOException {
     stepped("a");
 
     assertThat(epoch(stepped("a"))).isEqualTo(2);

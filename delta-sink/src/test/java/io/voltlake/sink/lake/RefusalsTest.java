@@ -94,7 +94,7 @@ class RefusalsTest extends OnDisk {
 
   @ParameterizedTest
   @CsvSource({
-    "voltlake.format, 2, later Voltlake",
+    "voltlake.format, 3, later Voltlake",
     "delta.setTransactionRetentionDuration, interval 1 day, erase"
   })
   void refusesAPropertyThatItCannotHonour(String key, String value, String word)

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.voltlake.sink.commit.Gap;
+import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Rewind;
 import java.io.IOException;
@@ -21,6 +22,20 @@ import org.junit.jupiter.api.Test;
 /** Opens a table exactly as a release wrote it. The fixture must never be written again. */
 class StoredFormatTest extends OnDisk {
   private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
+
+  @Test
+  void staysAtFormatOneUntilAFeatureRaisesIt() throws IOException {
+    Lake lake = lakes.guest();
+    send(lake, sequence(1, 2, START));
+    assertThat(lake.status(STREAM).orElseThrow().properties())
+        .containsEntry("voltlake.format", "1");
+
+    lake.table(STREAM).raiseFormat();
+    lake.table(STREAM).raiseFormat();
+    assertThat(send(lakes.guest(), sequence(1, 3, START))).isEqualTo(new Receipt(3, 1, 2));
+    assertThat(lake.status(STREAM).orElseThrow().properties())
+        .containsEntry("voltlake.format", "2");
+  }
 
   @Test
   void carriesOnFromATableOfFormatOne() throws IOException {

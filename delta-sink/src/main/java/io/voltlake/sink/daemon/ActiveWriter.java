@@ -12,8 +12,8 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** One spell as the writer, under one epoch. */
-final class Term implements Closeable {
+/** The lake and the Kafka route, for as long as this daemon holds the lease with one epoch. */
+final class ActiveWriter implements Closeable {
   private final Role.Owner role;
   private final Lake lake;
   private final Settings settings;
@@ -21,7 +21,7 @@ final class Term implements Closeable {
   private @Nullable KafkaRoute kafka;
   private final AtomicLong outrankedBy = new AtomicLong();
 
-  Term(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) {
+  ActiveWriter(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) {
     this.role = role;
     this.settings = settings;
     this.monitor = monitor;
@@ -34,7 +34,10 @@ final class Term implements Closeable {
             epoch -> outrankedBy.accumulateAndGet(epoch, Math::max));
   }
 
-  /** Tells the world, once the earlier writer is fenced off. True if that happened just now. */
+  /**
+   * Reports this daemon as the writer and starts reading Kafka, once the tables are claimed. True
+   * if that happened in this call.
+   */
   boolean announce() throws IOException {
     if (isAnnounced() || !lake.hasClaimed()) {
       return false;
