@@ -22,20 +22,21 @@ import org.slf4j.LoggerFactory;
 /**
  * A Delta log in an object store.
  *
- * <p>Log clean-up frees old versions, and a writer that slept through it could take one again.
- * Clean-up goes oldest first, so an entry is trusted only if, after it was written or read, the
- * entry that we last trusted is still there. A long-delayed copy of a request could put even that
- * one back, so after a silence the log is read anew.
+ * <p>Log clean-up deletes old entries, so put-if-absent alone does not prove that a commit is the
+ * newest. Say a writer has read version 7 and pauses. Others commit up to 500, and delete 0 to 399.
+ * The writer wakes and creates version 8, which no reader will ever see. Clean-up deletes oldest
+ * first, so the writer reads version 7 back: if that is unchanged, 8 had not been deleted either. A
+ * long-delayed copy of a request could put even 7 back, so after a minute without such a check the
+ * log is loaded again.
  */
 public final class DeltaTableLog implements TableLog {
   private static final Logger LOG = LoggerFactory.getLogger(DeltaTableLog.class);
   private static final int CATCH_UP_LIMIT = 100;
-  private static final long LONG_SILENCE_MILLIS = 60_000;
+  private static final long MAX_UNCONFIRMED_MILLIS = 60_000;
 
   private final ObjectStore store;
   private final InstantSource clock;
   private @Nullable LogState loaded;
-  private @Nullable StandaloneWriter writer;
   private long lastCommitted = -1;
   private long confirmedMillis;
 
@@ -54,7 +55,7 @@ public final class DeltaTableLog implements TableLog {
     return loaded().table();
   }
 
-  /** The table as it is now, for a reader that has no business reporting other engines' commits. */
+  /** Reads the table as it is now, without keeping it or logging other engines' commits. */
   public Optional<TableState> peek() throws IOException {
     return new LogLoader(store, author -> {}).load().table();
   }
@@ -85,7 +86,6 @@ public final class DeltaTableLog implements TableLog {
   @Override
   public void reload() {
     loaded = null;
-    writer = null;
   }
 
   @Override
@@ -102,7 +102,7 @@ public final class DeltaTableLog implements TableLog {
         next = store.read(LogFiles.entry(state.version() + entries.size() + 1))) {
       entries.add(next.get());
     }
-    if (entries.size() == CATCH_UP_LIMIT || !headStands(state)) {
+    if (entries.size() == CATCH_UP_LIMIT || !headIsUnchanged(state)) {
       reload();
       return;
     }
@@ -119,13 +119,13 @@ public final class DeltaTableLog implements TableLog {
     return author;
   }
 
-  private boolean headStands(LogState state) throws IOException {
+  private boolean headIsUnchanged(LogState state) throws IOException {
     return Arrays.equals(store.read(LogFiles.entry(state.version())).orElse(null), state.head())
-        && !wasSilent();
+        && !isOutOfDate();
   }
 
-  private boolean wasSilent() {
-    return clock.millis() - confirmedMillis > LONG_SILENCE_MILLIS;
+  private boolean isOutOfDate() {
+    return clock.millis() - confirmedMillis > MAX_UNCONFIRMED_MILLIS;
   }
 
   private void report(Authorship author) {
@@ -145,25 +145,22 @@ public final class DeltaTableLog implements TableLog {
   @Override
   public Outcome commit(Change change) throws IOException {
     LogState state = loaded();
-    if (wasSilent() || (state.version() < 0 && !isVacant())) {
+    if (isOutOfDate() || (state.version() < 0 && !isEmptyLocation())) {
       reload();
       return new Outcome.Stale();
     }
     long started = clock.millis();
-    StandaloneWriter current = writer == null ? new StandaloneWriter(store, state) : writer;
-    writer = null; // It keeps a picture of the log, which is right only after a success.
     try {
-      Optional<byte[]> entry = current.commit(change, clock.millis());
+      Optional<byte[]> entry = new StandaloneWriter(store, state).commit(change, clock.millis());
       if (entry.isEmpty()) {
         return new Outcome.Stale();
       } else if (state.version() < 0
           ? LogListing.of(store, 0).newestCheckpoint() >= 0
-          : !headStands(state)) {
+          : !headIsUnchanged(state)) {
         reload();
         return new Outcome.Stale();
       }
       apply(state, entry.get());
-      writer = current;
       confirmedMillis = started;
       lastCommitted = state.version();
       return new Outcome.Committed(state.version());
@@ -175,9 +172,9 @@ public final class DeltaTableLog implements TableLog {
     }
   }
 
-  /** False if a table has appeared. Among other people's files, vacuum would do harm. */
-  private boolean isVacant() throws IOException {
-    AtomicReference<String> stranger = new AtomicReference<>("");
+  /** False if a table has appeared. Refuses other people's files, which vacuum would delete. */
+  private boolean isEmptyLocation() throws IOException {
+    AtomicReference<String> otherFile = new AtomicReference<>("");
     store.list(
         "",
         "",
@@ -185,15 +182,15 @@ public final class DeltaTableLog implements TableLog {
           if (!file.name().startsWith("_")
               && !file.name().startsWith(".")
               && !file.name().equals("lost+found")) {
-            stranger.set(file.name());
+            otherFile.set(file.name());
           }
         });
     if (LogListing.of(store, 0).latest() >= 0) {
       return false;
-    } else if (!"".equals(stranger.get())) {
+    } else if (!"".equals(otherFile.get())) {
       throw Refusal.incompatible(
           "%s: this location holds someone else's files, such as %s. Give the stream another table.name or table.location."
-              .formatted(location(), stranger.get()));
+              .formatted(location(), otherFile.get()));
     }
     return true;
   }

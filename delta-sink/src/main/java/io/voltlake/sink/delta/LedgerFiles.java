@@ -1,20 +1,21 @@
 package io.voltlake.sink.delta;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES;
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES;
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES;
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES;
+
+import com.fasterxml.jackson.databind.ObjectReader;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Run;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +25,18 @@ public final class LedgerFiles {
 
   private static final int RANDOM_BITS = 20;
   private static final Pattern NAME = Pattern.compile("(\\d{1,19})\\.json");
+
+  private static final ObjectReader READER =
+      LogFiles.JSON
+          .readerFor(Stored.class)
+          .with(
+              FAIL_ON_MISSING_CREATOR_PROPERTIES,
+              FAIL_ON_NULL_CREATOR_PROPERTIES,
+              FAIL_ON_NULL_FOR_PRIMITIVES)
+          .without(FAIL_ON_UNKNOWN_PROPERTIES);
+
+  /** A ledger file, as docs/format.md describes it. */
+  private record Stored(int format, Map<Long, List<Run>> partitions) {}
 
   private LedgerFiles() {}
 
@@ -40,23 +53,7 @@ public final class LedgerFiles {
   }
 
   static long write(ObjectStore store, Ledger ledger, long createdMillis) throws IOException {
-    ObjectNode json = LogFiles.JSON.createObjectNode().put("format", 1);
-    ObjectNode partitions = json.putObject("partitions");
-    ledger
-        .partitions()
-        .forEach(
-            (partition, runs) -> {
-              ArrayNode list = partitions.putArray(partition.toString());
-              runs.forEach(
-                  run ->
-                      list.addObject()
-                          .put("first", run.first())
-                          .put("last", run.last())
-                          .put("earliest", run.earliest())
-                          .put("latest", run.latest())
-                          .put("missing", run.missing()));
-            });
-    byte[] bytes = LogFiles.JSON.writeValueAsBytes(json);
+    byte[] bytes = LogFiles.JSON.writeValueAsBytes(new Stored(1, ledger.partitions()));
     long id;
     do {
       id = createdMillis << RANDOM_BITS | ThreadLocalRandom.current().nextInt(1, 1 << RANDOM_BITS);
@@ -74,28 +71,10 @@ public final class LedgerFiles {
                 () ->
                     new NoSuchFileException(
                         store.uri(key(id)), null, "the table's ledger is missing. " + advice));
-    Map<Long, List<Run>> partitions = new HashMap<>();
     try {
-      LogFiles.JSON
-          .readTree(bytes)
-          .required("partitions")
-          .forEachEntry(
-              (partition, runs) ->
-                  partitions.put(
-                      Long.valueOf(partition), runs.valueStream().map(LedgerFiles::run).toList()));
-    } catch (IOException | IllegalArgumentException malformed) {
+      return new Ledger(READER.<Stored>readValue(bytes).partitions());
+    } catch (IOException | RuntimeException malformed) {
       throw Refusal.incompatible(store.uri(key(id)) + ": the table's ledger is damaged. " + advice);
     }
-    return new Ledger(partitions);
-  }
-
-  private static Run run(JsonNode run) {
-    ToLongFunction<String> field = name -> Long.parseLong(run.required(name).asText());
-    return new Run(
-        field.applyAsLong("first"),
-        field.applyAsLong("last"),
-        field.applyAsLong("earliest"),
-        field.applyAsLong("latest"),
-        field.applyAsLong("missing"));
   }
 }

@@ -7,6 +7,7 @@ import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,8 +24,7 @@ public final class LogFiles {
 
   /** How the names of a version's files start. */
   static String prefix(long version) {
-    String digits = Long.toString(version);
-    return "0".repeat(20 - digits.length()) + digits;
+    return String.format(Locale.ROOT, "%020d", version);
   }
 
   static String entry(long version) {

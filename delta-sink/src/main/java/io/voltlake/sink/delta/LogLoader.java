@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads a table's state from nothing, while others may be committing or cleaning its log. */
+/** Loads a table's state, while others may be committing or cleaning its log. */
 final class LogLoader {
   private static final Logger LOG = LoggerFactory.getLogger(LogLoader.class);
   private static final int MAX_ATTEMPTS = 10;
@@ -38,8 +38,9 @@ final class LogLoader {
       if (listing.latest() < 0 && listing.checkpoints().isEmpty()) {
         return new LogState(store);
       }
-      // Clean-up needs a newer checkpoint. While there is none, what we read was not cleaned up
-      // and written again by a sleeper, and a missing file is truly missing.
+      // Entries are deleted only after a newer checkpoint exists. If none has appeared, no entry
+      // that
+      // we read was deleted and written again by a paused writer, and a missing file is truly lost.
       try {
         LogState state = replay(listing);
         if (LogListing.of(store, from).newestCheckpoint() == listing.newestCheckpoint()) {

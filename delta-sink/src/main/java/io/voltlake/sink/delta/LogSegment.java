@@ -59,7 +59,9 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
     return Checkpoint.single(version, size);
   }
 
-  /** Visits each action that stands, newest first, remembering only what the entries mention. */
+  /**
+   * Visits the newest action on each subject. Memory grows with the entries, not the checkpoint.
+   */
   private void replay(ObjectStore store, long tombstonesSince, JsonRecordReader.Visitor visitor)
       throws IOException {
     Set<String> decided = new HashSet<>();
@@ -95,7 +97,9 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
     }
   }
 
-  /** What an action is about. The newest action about a subject stands. */
+  /**
+   * What an action is about, such as one file. A later action on a subject replaces earlier ones.
+   */
   private static String subject(JsonNode action) {
     return filePath(action)
         .map(path -> "file " + DataFile.keyOf(path))

@@ -1,7 +1,5 @@
 package io.voltlake.sink.delta;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.IdentityRange;
@@ -89,7 +87,7 @@ final class LogState {
     foreignChange = Optional.of(author.description());
   }
 
-  /** Someone else's table may be of any size, and we need only know that it is not ours. */
+  /** We load no file list for a table that is not ours, since it may be of any size. */
   private boolean tracksFiles() {
     return definition != null && (definition.isOurs() || slots.containsKey(Slots.EPOCH));
   }
@@ -187,10 +185,9 @@ final class LogState {
     return head;
   }
 
-  /** The newest entry, with the protocol and metadata actions that hold after it. */
-  byte[] headWithDefinition() {
-    String definitionLines = "{\"protocol\":" + protocol + "}\n{\"metaData\":" + metadata + "}\n";
-    return (definitionLines + new String(head, UTF_8)).getBytes(UTF_8);
+  /** The newest {@code protocol} action. */
+  JsonNode protocol() {
+    return protocol;
   }
 
   /** The newest {@code metaData} action. */

@@ -1,30 +1,43 @@
 package io.voltlake.sink.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * The log as delta-standalone may see it: up to the version that we last read, and no further. So
- * it commits only on top of that version, and never lists the store. This is a Hadoop configuration
- * because nothing else reaches the log store and file system that it creates by class name.
+ * The log that delta-standalone sees during one commit. The library reads a whole log into memory
+ * to check a schema change, so we show it a summary of constant size in place of the real log:
+ *
+ * <pre>
+ * the library's version   holds                               in the store
+ * 0                       protocol, metadata, at most 1 file  versions 0 to 41, as we last read them
+ * 1                       the entry that it writes            version 42
+ * </pre>
+ *
+ * <p>This is a Hadoop configuration because that is the only object which the library passes to the
+ * log store that it creates.
  */
 final class PinnedLog extends Configuration {
   static final String SCHEME = "voltlake";
 
+  /** The library checks that a new schema is compatible only if some file outlives the commit. */
+  private static final String ANY_FILE =
+      "{\"add\":{\"path\":\"any\",\"partitionValues\":{},\"size\":1,\"modificationTime\":0,\"dataChange\":true}}";
+
   private final ObjectStore store;
   private final LogState state;
-  private boolean showsFiles;
-  private long writtenVersion = -1;
-  private byte[] written = new byte[0];
+  private final boolean keepsFiles;
+  private Optional<byte[]> written = Optional.empty();
 
-  PinnedLog(ObjectStore store, LogState state) {
+  PinnedLog(ObjectStore store, LogState state, boolean keepsFiles) {
     super(false);
     this.store = store;
     this.state = state;
+    this.keepsFiles = keepsFiles;
 
     set("fs." + SCHEME + ".impl", CheckpointFileSystem.class.getName());
     setBoolean("fs." + SCHEME + ".impl.disable.cache", true);
@@ -33,60 +46,35 @@ final class PinnedLog extends Configuration {
     setClassLoader(PinnedLog.class.getClassLoader());
   }
 
-  ObjectStore store() {
-    return store;
+  /** How many entries the library sees. A table that does not exist yet has no summary. */
+  int length() {
+    return (state.version() < 0 ? 0 : 1) + (written.isPresent() ? 1 : 0);
   }
 
-  /**
-   * Whether the library may read the table's files, as it does only to check a new definition. If
-   * not, the listing starts at a stand-in for a checkpoint, and costs the same at every version.
-   */
-  void showFiles(boolean shown) {
-    showsFiles = shown;
-  }
-
-  /** The checkpoint's files, then the entries from its version on. */
-  List<ObjectStore.Entry> files() {
-    long newest = Math.max(state.version(), writtenVersion);
-    LogSegment segment =
-        new LogSegment(
-            showsFiles || state.version() < 1
-                ? state.segment().checkpoint()
-                : Optional.of(Checkpoint.single(state.version() - 1, 1)),
-            newest);
-    List<ObjectStore.Entry> files =
-        new ArrayList<>(segment.checkpoint().map(Checkpoint::parts).orElse(List.of()));
-    for (long version = Math.max(0, segment.firstEntry() - 1); version <= newest; version++) {
-      files.add(new ObjectStore.Entry(LogFiles.prefix(version) + ".json", false, 1, version));
+  /** The actions of the summary. */
+  List<String> summary() {
+    if (state.version() < 0) {
+      return new String(written.orElseThrow(), UTF_8).lines().toList();
     }
-    return files;
+    String protocol = "{\"protocol\":" + state.protocol() + "}";
+    String metadata = "{\"metaData\":" + state.metadata() + "}";
+    return keepsFiles ? List.of(protocol, metadata, ANY_FILE) : List.of(protocol, metadata);
   }
 
-  /**
-   * An entry. The library searches backwards for the protocol and metadata, so the newest entry
-   * restates them, which spares a commit the reading of older entries and of the checkpoint.
-   */
-  byte[] read(long version) throws IOException {
-    if (version == writtenVersion) {
-      return written;
+  /** Stores the entry after the version last read. False if another entry has that version. */
+  boolean write(String entry) throws IOException {
+    byte[] bytes =
+        entry
+            .replaceFirst("\"readVersion\":0", "\"readVersion\":" + state.version())
+            .getBytes(UTF_8);
+    if (store.putIfAbsent(LogFiles.entry(state.version() + 1), bytes)) {
+      written = Optional.of(bytes);
     }
-    return version == state.version() ? state.headWithDefinition() : LogFiles.read(store, version);
+    return written.isPresent();
   }
 
-  /** False if another entry has the version. */
-  boolean write(long version, byte[] entry) throws IOException {
-    if (version != state.version() + 1) {
-      throw new IllegalStateException("version " + version + " does not follow " + state.version());
-    } else if (!store.putIfAbsent(LogFiles.entry(version), entry)) {
-      return false;
-    }
-    writtenVersion = version;
-    written = entry;
-    return true;
-  }
-
-  /** The entry after the version last read, if we have written it. */
-  Optional<byte[]> newEntry() {
-    return writtenVersion > state.version() ? Optional.of(written) : Optional.empty();
+  /** The entry that {@link #write} stored, if it did. */
+  Optional<byte[]> written() {
+    return written;
   }
 }

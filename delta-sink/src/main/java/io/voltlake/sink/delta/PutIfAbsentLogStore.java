@@ -1,19 +1,18 @@
 package io.voltlake.sink.delta;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.delta.storage.CloseableIterator;
 import io.delta.storage.LogStore;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** delta-standalone's way to a {@link PinnedLog}. Public because it is created by name. */
+/** Connects delta-standalone to a {@link PinnedLog}. Public because the library creates it. */
 public final class PutIfAbsentLogStore extends LogStore {
-  /** Not the FileAlreadyExistsException of the contract, on which the library retries blindly. */
+  /** A lost race. On the usual FileAlreadyExistsException, the library would retry by itself. */
   static final class VersionTaken extends IOException {
     private static final long serialVersionUID = 1;
   }
@@ -27,8 +26,10 @@ public final class PutIfAbsentLogStore extends LogStore {
 
   @Override
   public CloseableIterator<String> read(Path path, Configuration unused) throws IOException {
-    String text = new String(log.read(versionOf(path)), UTF_8);
-    Iterator<String> lines = text.lines().filter(line -> !line.isBlank()).iterator();
+    if (LogFiles.versionOf(path.getName()).isEmpty()) {
+      throw new FileNotFoundException(path.getName()); // It asks for _last_checkpoint.
+    }
+    Iterator<String> lines = log.summary().iterator();
     return new CloseableIterator<>() {
       @Override
       public boolean hasNext() {
@@ -50,21 +51,16 @@ public final class PutIfAbsentLogStore extends LogStore {
       throws IOException {
     StringBuilder entry = new StringBuilder();
     actions.forEachRemaining(action -> entry.append(action).append('\n'));
-    if (!log.write(versionOf(path), entry.toString().getBytes(UTF_8))) {
+    if (!log.write(entry.toString())) {
       throw new VersionTaken();
     }
   }
 
-  /** The only other file that it asks for is _last_checkpoint, which the listing makes needless. */
-  private static long versionOf(Path path) throws FileNotFoundException {
-    return LogFiles.versionOf(path.getName())
-        .orElseThrow(() -> new FileNotFoundException(path.getName()));
-  }
-
   @Override
   public Iterator<FileStatus> listFrom(Path path, Configuration unused) {
-    return log.files().stream()
-        .map(file -> CheckpointFileSystem.status(path.getParent(), file))
+    return IntStream.range(0, log.length())
+        .mapToObj(version -> new Path(path.getParent(), LogFiles.prefix(version) + ".json"))
+        .map(entry -> new FileStatus(1, false, 1, 1, 0, entry))
         .iterator();
   }
 

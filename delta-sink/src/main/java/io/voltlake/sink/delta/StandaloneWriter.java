@@ -35,26 +35,23 @@ final class StandaloneWriter {
       Objects.requireNonNullElse(
           StandaloneWriter.class.getPackage().getImplementationVersion(), "dev");
 
+  private final ObjectStore store;
   private final LogState state;
-  private final PinnedLog pinned;
-  private @Nullable DeltaLog log;
 
   StandaloneWriter(ObjectStore store, LogState state) {
+    this.store = store;
     this.state = state;
-    this.pinned = new PinnedLog(store, state);
   }
 
   /** The entry written, or empty if another has its version. */
   Optional<byte[]> commit(Change change, long nowMillis) throws IOException {
-    boolean redefines =
-        !state.table().map(TableState::definition).equals(Optional.of(change.definition()));
-    pinned.showFiles(redefines);
+    Optional<TableState> table = state.table();
+    boolean keepsFiles = table.isPresent() && table.get().files().size() > change.removed().size();
+    PinnedLog log = new PinnedLog(store, state, keepsFiles);
     try {
-      if (log == null || redefines) {
-        log = DeltaLog.forTable(pinned, CheckpointFileSystem.TABLE);
-      }
-      OptimisticTransaction transaction = log.startTransaction();
-      if (redefines) {
+      OptimisticTransaction transaction =
+          DeltaLog.forTable(log, CheckpointFileSystem.TABLE).startTransaction();
+      if (!table.map(TableState::definition).equals(Optional.of(change.definition()))) {
         transaction.updateMetadata(metadata(transaction, change.definition(), nowMillis));
       }
       transaction.commit(actions(change, nowMillis), operation(change.purpose()), ENGINE + VERSION);
@@ -62,12 +59,11 @@ final class StandaloneWriter {
       return Optional.empty();
     } catch (IOException | RuntimeException failure) {
       // The library reads the log again after writing, and can throw although it succeeded.
-      if (pinned.newEntry().isEmpty()) {
+      if (log.written().isEmpty()) {
         throw storeFailure(failure);
       }
-      log = null;
     }
-    return Optional.of(pinned.newEntry().orElseThrow());
+    return log.written();
   }
 
   private IOException storeFailure(Exception failure) {
@@ -76,8 +72,7 @@ final class StandaloneWriter {
         return known;
       }
     }
-    return new IOException(
-        pinned.store().uri("") + ": Delta refused the commit: " + failure, failure);
+    return new IOException(store.uri("") + ": Delta refused the commit: " + failure, failure);
   }
 
   private Metadata metadata(

@@ -1,6 +1,6 @@
 /**
  * The Delta log. delta-standalone, which only this package sees, checks and writes each commit
- * through our log store. Reading and checkpoints are ours, so that they hold no tombstones in
- * memory.
+ * through our log store. We read the log and write checkpoints ourselves, because it keeps every
+ * tombstone in memory.
  */
 package io.voltlake.sink.delta;

@@ -19,20 +19,18 @@ import java.util.stream.Collectors;
  */
 record CompactionPlanner(long targetSize, int fanIn) {
   /** Above this many small files, a table with many busy partitions merges sooner. */
-  private static final int CROWDED = 80;
+  private static final int MAX_SMALL_FILES = 80;
 
-  private static final int CROWDED_FAN_IN = 3;
+  private static final int URGENT_FAN_IN = 3;
   private static final int MAX_INPUTS = 1000;
 
   /** Above this many small files, merges no longer wait for a backlog. */
-  private static final int CROWDED_IN_BACKLOG = 200;
+  private static final int MAX_SMALL_FILES_IN_BACKLOG = 200;
 
-  /**
-   * A file is of a backlog if it is younger than this, and its rows were older when it was made.
-   */
+  /** A file comes from a backlog if it is younger than this, and its rows had waited longer. */
   private static final long BACKLOG_MILLIS = 3000;
 
-  /** A backlog of smaller files is held up by round trips, so it can spare the processors. */
+  /** With smaller files, ingest waits for the store and not the CPU, so merges do not slow it. */
   private static final long BACKLOG_FILE_BYTES = 256 << 10;
 
   private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
@@ -43,11 +41,11 @@ record CompactionPlanner(long targetSize, int fanIn) {
   /** The merges that are due under load. */
   List<List<DataFile>> due(Collection<DataFile> files, long nowMillis) {
     Collection<List<DataFile>> partitions = smallFilesByPartition(files);
-    int threshold = surplus(partitions) > CROWDED ? Math.min(fanIn, CROWDED_FAN_IN) : fanIn;
+    int threshold = surplus(partitions) > MAX_SMALL_FILES ? Math.min(fanIn, URGENT_FAN_IN) : fanIn;
     List<List<DataFile>> merges = new ArrayList<>();
     for (List<DataFile> partition : partitions) {
       if (partition.stream().allMatch(file -> file.createdMillis() < nowMillis - QUIET_MILLIS)) {
-        merges.addAll(pack(withoutGiants(partition)));
+        merges.addAll(pack(withoutLargest(partition)));
       } else {
         for (List<DataFile> tier : groupBy(partition, this::tier)) {
           if (tier.size() >= threshold || size(tier) >= targetSize) {
@@ -68,12 +66,12 @@ record CompactionPlanner(long targetSize, int fanIn) {
   boolean yieldsToBacklog(Collection<DataFile> files, long nowMillis) {
     return files.stream()
             .max(Comparator.comparingLong(DataFile::createdMillis))
-            .filter(newest -> isOfBacklog(newest, nowMillis))
+            .filter(newest -> isFromBacklog(newest, nowMillis))
             .isPresent()
-        && surplus(smallFilesByPartition(files)) <= CROWDED_IN_BACKLOG;
+        && surplus(smallFilesByPartition(files)) <= MAX_SMALL_FILES_IN_BACKLOG;
   }
 
-  private static boolean isOfBacklog(DataFile file, long nowMillis) {
+  private static boolean isFromBacklog(DataFile file, long nowMillis) {
     return file.size() >= BACKLOG_FILE_BYTES
         && file.createdMillis() > nowMillis - BACKLOG_MILLIS
         && file.identities().latest() / 1000 < file.createdMillis() - BACKLOG_MILLIS;
@@ -126,8 +124,10 @@ record CompactionPlanner(long targetSize, int fanIn) {
     return tier;
   }
 
-  /** A late row must not cost a rewrite of everything that its quiet partition holds. */
-  private List<DataFile> withoutGiants(List<DataFile> partition) {
+  /**
+   * Leaves out files that dwarf the rest, so that one late row does not rewrite a whole partition.
+   */
+  private List<DataFile> withoutLargest(List<DataFile> partition) {
     List<DataFile> rest = new ArrayList<>(partition);
     rest.sort(Comparator.comparingLong(DataFile::rows));
     long rows = rest.stream().mapToLong(DataFile::rows).sum();

@@ -28,8 +28,8 @@ final class BlockReader {
   private static final int BLOCK_ROWS = 8192;
   private static final int BLOCK_BYTES = 1 << 20;
 
-  /** Few rows, because a dictionary can make a few bytes into many large values. */
-  private static final int STRETCH = 16;
+  /** Rows read between two checks of the size. Few, as a dictionary can expand to huge values. */
+  private static final int BATCH_ROWS = 16;
 
   private final ParquetFileReader file;
   private final Schema schema;
@@ -88,8 +88,8 @@ final class BlockReader {
       BlockMetaData rowGroup, PageReadStore pages, DataFiles.BlockConsumer consumer)
       throws IOException {
     ColumnSource[] sources = sourcesOf(rowGroup, pages);
-    for (long left = pages.getRowCount(); left > 0; left -= STRETCH) {
-      int rows = (int) Math.min(left, STRETCH);
+    for (long left = pages.getRowCount(); left > 0; left -= BATCH_ROWS) {
+      int rows = (int) Math.min(left, BATCH_ROWS);
       for (int position = 0; position < sources.length; position++) {
         sources[position].copy(builder.column(position), rows);
       }

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes blocks into one data file, column by column. */
 final class BlockWriter implements DataFiles.Writer {
-  /** Rows of a column written at a stretch. Pages and row groups end only between stretches. */
-  private static final int STRETCH = 1024;
+  /** Rows of a column written at once. Pages and row groups end only between such batches. */
+  private static final int BATCH_ROWS = 1024;
 
   private static final ParquetProperties PROPERTIES =
       ParquetProperties.builder().withDictionaryPageSize(256 << 10).build();
@@ -111,7 +111,7 @@ final class BlockWriter implements DataFiles.Writer {
     @Nullable ColumnVector[] sources = new ColumnVector[schema.size()];
     Arrays.setAll(sources, position -> sourceOf(position, block));
     for (int from = 0, to; from < block.rows(); from = to) {
-      to = Math.min(block.rows(), from + STRETCH);
+      to = Math.min(block.rows(), from + BATCH_ROWS);
       long buffered = 0;
       for (int position = 0; position < sources.length; position++) {
         encoders.get(position).add(sources[position], from, to);

@@ -3,6 +3,7 @@ package io.voltlake.sink.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.voltlake.sink.commit.TableDefinition;
+import java.net.URLEncoder;
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The names of data files. Ours say when they were created, by the clock that vacuum fences. */
+/** The names of data files. Ours hold their creation time, for vacuum's horizon. */
 public final class FileNames {
   private static final Pattern OURS =
       Pattern.compile("(?:.*/)?volt-(\\d{1,18})-[0-9a-f]{16}\\.parquet");
@@ -24,7 +25,7 @@ public final class FileNames {
         table.partitionColumns().stream()
             .map(
                 column ->
-                    escape(column, "")
+                    escape(column)
                         + "="
                         + (partitionValue == null
                             ? "__HIVE_DEFAULT_PARTITION__"
@@ -48,36 +49,24 @@ public final class FileNames {
   /** Whether a directory at the top of a table is one of its partitions. */
   public static boolean isPartitionDirectory(TableDefinition table, String name) {
     return table.partitionColumns().stream()
-        .anyMatch(
-            column -> name.startsWith(escape(column, "") + "=") || name.startsWith(column + "="));
+        .anyMatch(column -> name.startsWith(escape(column) + "=") || name.startsWith(column + "="));
   }
 
+  /** The log holds URIs. In a key of ours, only the percent sign needs escaping. */
   static String logPath(String key) {
-    return escape(key, "/=");
+    return key.replace("%", "%25");
   }
 
   /** Readers take the value from the log, so a directory's name need only hint at it. */
   private static String directoryName(String value) {
-    String escaped = escape(value, "");
+    String escaped = escape(value);
     return escaped.length() <= MAX_VALUE_CHARACTERS
         ? escaped
         : escaped.substring(0, MAX_VALUE_CHARACTERS).replaceFirst("%.?$", "");
   }
 
-  private static String escape(String text, String alsoSafe) {
-    StringBuilder escaped = new StringBuilder();
-    for (byte b : text.getBytes(UTF_8)) {
-      if (b > 0
-          && (Character.isLetterOrDigit(b)
-              || b == '_'
-              || b == '-'
-              || b == '.'
-              || alsoSafe.indexOf(b) >= 0)) {
-        escaped.append((char) b);
-      } else {
-        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));
-      }
-    }
-    return escaped.toString();
+  /** Percent-encodes all but letters, digits and {@code _-.}. */
+  private static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 }

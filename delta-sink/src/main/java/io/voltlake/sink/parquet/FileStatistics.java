@@ -86,8 +86,8 @@ final class FileStatistics {
   }
 
   /**
-   * Trino reads these as doubles, and would skip a file whose bound that moved inwards. So a bound
-   * with more digits than a double keeps is rounded outwards, with one unit to spare.
+   * Trino reads these as doubles, and would wrongly skip a file if rounding narrowed its range. So
+   * a bound with more digits than a double keeps is rounded outwards, with one unit to spare.
    */
   static Optional<BigDecimal> decimal(BigDecimal value, boolean upper) {
     BigDecimal bound = value;

@@ -23,7 +23,7 @@ import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one column of one row group into pages. It works on stretches of a vector in tight loops,
+ * Turns one column of one row group into pages. It works on ranges of a vector in tight loops,
  * which is several times quicker than giving Parquet-MR's column writer one value at a time.
  */
 final class PageEncoder {
@@ -63,7 +63,7 @@ final class PageEncoder {
   /** Adds the rows {@code from} up to {@code to}; with no vector, as nulls. */
   void add(@Nullable ColumnVector values, int from, int to) throws IOException {
     if (values != null && dictionary == null && plain.capacity() == 0) {
-      room(Math.min(2 * PAGE_BYTES, values.encodedLength())); // Spares growing it step by step.
+      reserve(Math.min(2 * PAGE_BYTES, values.encodedLength())); // Spares growing it step by step.
     }
     int start = from;
     while (start < to) {
@@ -83,7 +83,7 @@ final class PageEncoder {
   }
 
   /**
-   * Ending the page has the dictionary give up now, instead of hashing thousands of values more.
+   * Whether all values so far differ. Ending the page then makes Parquet drop the dictionary early.
    */
   private boolean neverRepeats() {
     return rows >= DICTIONARY_TRIAL_ROWS
@@ -104,7 +104,7 @@ final class PageEncoder {
   }
 
   private void addInts(ColumnVector values, int from, int to) {
-    ByteBuffer out = room(Integer.BYTES * (to - from));
+    ByteBuffer out = reserve(Integer.BYTES * (to - from));
     int min = Integer.MAX_VALUE;
     int max = Integer.MIN_VALUE;
     for (int row = from; row < to; row++) {
@@ -136,7 +136,7 @@ final class PageEncoder {
     for (int row = from; row < to; row++) {
       int bit = booleansInPage++ % Byte.SIZE;
       if (bit == 0) {
-        room(1).put((byte) 0);
+        reserve(1).put((byte) 0);
       }
       boolean value = values.getBoolean(row);
       if (value) {
@@ -182,7 +182,7 @@ final class PageEncoder {
   /** A vector of this column's width holds its values as a plain page does. Narrower ones widen. */
   private void copy(ColumnVector values, int from, int to) {
     int bytes = type.width() * (to - from);
-    ByteBuffer out = room(bytes);
+    ByteBuffer out = reserve(bytes);
     if (values.type().width() == type.width()) {
       out.put(values.array(), values.offset(from), bytes);
     } else {
@@ -205,7 +205,7 @@ final class PageEncoder {
       if (dictionary != null) {
         dictionary.writeBytes(binary(bytes, start, end));
       } else {
-        room(Integer.BYTES + end - start).putInt(end - start).put(bytes, start, end - start);
+        reserve(Integer.BYTES + end - start).putInt(end - start).put(bytes, start, end - start);
       }
       if (isLess(bytes, start, end, min, minEnd)) {
         min = start;
@@ -239,7 +239,7 @@ final class PageEncoder {
     return Binary.fromReusedByteArray(bytes, from, to - from);
   }
 
-  private ByteBuffer room(int bytes) {
+  private ByteBuffer reserve(int bytes) {
     if (plain.remaining() < bytes) {
       plain =
           ByteBuffer.allocate(2 * plain.position() + bytes)
