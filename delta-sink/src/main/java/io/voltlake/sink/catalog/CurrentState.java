@@ -2,7 +2,7 @@ package io.voltlake.sink.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.voltlake.sink.retract.ExportClock;
+import io.voltlake.sink.commit.RewindRule;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 
 /**
  * The query that turns a table's change log into the rows that VoltDB holds now. Order comes from
- * sequence numbers. Time only tells the two sides of a recovery apart, within {@link ExportClock}'s
+ * sequence numbers. Time only tells the two sides of a recovery apart, within {@link RewindRule}'s
  * bounds. The table is read once, so that the query sees one version of it.
  */
 final class CurrentState {
@@ -90,7 +90,7 @@ final class CurrentState {
             "columns", names(engine, table.columns()),
             "key", names(engine, table.key()),
             "micros", engine.micros("volt_export_timestamp"),
-            "slack", Long.toString(ExportClock.SLACK_MICROS));
+            "slack", Long.toString(RewindRule.SLACK));
     // One pass, so that a name that looks like a placeholder stays a name.
     return PLACEHOLDER
         .matcher(QUERY)

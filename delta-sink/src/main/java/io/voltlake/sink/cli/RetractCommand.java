@@ -3,9 +3,9 @@ package io.voltlake.sink.cli;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.retract.Evidence;
 import io.voltlake.sink.retract.LivePositions;
 import io.voltlake.sink.retract.Retraction;
-import io.voltlake.sink.retract.Testimony;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -75,7 +75,7 @@ final class RetractCommand implements Callable<Integer> {
     checkOptions();
     PrintWriter out = spec.commandLine().getOut();
     try (Lake lake = yes ? Lake.guest(settings) : Lake.reading(settings)) {
-      Retraction retraction = Retraction.plan(lake, stream, () -> testimony(settings));
+      Retraction retraction = Retraction.of(lake, stream, () -> evidence(settings));
       RetractReport report = new RetractReport(stream, retraction);
       boolean possible = !retraction.refused() && retraction.rows() > 0;
       if (!json) {
@@ -104,11 +104,11 @@ final class RetractCommand implements Callable<Integer> {
     }
   }
 
-  private Testimony testimony(Settings settings) throws IOException, InterruptedException {
-    return new Testimony(
+  private Evidence evidence(Settings settings) throws IOException, InterruptedException {
+    return new Evidence(
         positions,
         micros(recoveredAt),
-        micros(since).orElse(Testimony.ALWAYS),
+        micros(since).orElse(Evidence.ALWAYS),
         volt == null ? Optional.empty() : Optional.of(LivePositions.ask(volt, stream, settings)));
   }
 

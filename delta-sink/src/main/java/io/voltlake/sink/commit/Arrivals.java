@@ -116,7 +116,9 @@ final class Arrivals {
     }
   }
 
-  /** The fresh rows as runs. A row whose number comes twice stands alone, for its era to claim. */
+  /**
+   * The fresh rows as runs. A row whose number comes twice stands alone, for its timeline to claim.
+   */
   List<Run> runs(BitSet fresh) {
     List<Run> runs = new ArrayList<>();
     for (int start = 0, end; start < size; start = end) {
@@ -136,7 +138,7 @@ final class Arrivals {
 
   private boolean continuesRun(int i) {
     return sequences[i] - 1 == sequences[i - 1]
-        && Math.abs(timestamps[i] - timestamps[i - 1]) <= Era.JITTER
+        && Math.abs(timestamps[i] - timestamps[i - 1]) <= RewindRule.JITTER
         && (i < 2 || sequences[i - 2] != sequences[i - 1])
         && (i + 1 == size || sequences[i + 1] != sequences[i]);
   }

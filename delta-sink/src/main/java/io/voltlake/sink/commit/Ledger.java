@@ -70,9 +70,9 @@ public record Ledger(Map<Long, List<Run>> partitions) {
         (partition, runs) -> {
           long reached = 0;
 
-          for (Era era : Era.split(runs)) {
+          for (Timeline timeline : Timeline.split(runs)) {
 
-            for (Run run : era.runs()) {
+            for (Run run : timeline.runs()) {
               long from = reached + 1;
               if (from > 0 && from < run.first() && run.earliest() <= completeUpTo) {
                 gaps.add(new Gap(partition, from, run.first() - 1, run.first() - from));
@@ -95,18 +95,18 @@ public record Ledger(Map<Long, List<Run>> partitions) {
           List<Run> standing = new ArrayList<>();
           long retractedUpTo = slots.getOrDefault(Slots.retractedUpTo(partition), Long.MIN_VALUE);
           long lastRowBefore = 0;
-          for (Era era : Era.split(runs)) {
+          for (Timeline timeline : Timeline.split(runs)) {
             if (!standing.isEmpty()) {
               rewinds.add(
                   new Rewind(
                       partition,
-                      era.first(),
-                      era.earliest(),
-                      cutFrom(standing, era.first()),
+                      timeline.first(),
+                      timeline.earliest(),
+                      cutFrom(standing, timeline.first()),
                       retractedUpTo >= lastRowBefore));
             }
-            standing.addAll(era.runs());
-            lastRowBefore = era.latest();
+            standing.addAll(timeline.runs());
+            lastRowBefore = timeline.latest();
           }
         });
     return rewinds;

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 
 /** Adds new runs to a partition's, and keeps the result small. Runs only ever grow. */
 final class RunMerger {
-  /** Runs kept apart in a partition, besides one for each era. */
+  /** Runs kept apart in a partition, besides one for each timeline. */
   static final int MAX_RUNS = 64;
 
-  static final int MAX_ERAS = 1000;
+  static final int MAX_TIMELINES = 1000;
 
   /** Pauses in time that stay marked when rows come in no order; see {@link #merge}. */
   private static final int OPEN_SEAMS = 16;
@@ -19,8 +19,8 @@ final class RunMerger {
   private RunMerger() {}
 
   /**
-   * The merged runs, era by era and then by sequence number. Unless rows come in order, the newest
-   * runs are not joined across a pause: it may yet turn out to have been a recovery.
+   * The merged runs, timeline by timeline and then by sequence number. Unless rows come in order,
+   * the newest runs are not joined across a pause: it may yet turn out to have been a recovery.
    */
   static List<Run> merge(List<Run> held, List<Run> arrived, boolean inOrder) {
     List<Run> all = new ArrayList<>(held);
@@ -29,30 +29,32 @@ final class RunMerger {
         all.add(run);
       }
     }
-    List<List<Run>> eras = new ArrayList<>();
-    for (Era era : Era.split(all)) {
-      eras.add(
+    List<List<Run>> timelines = new ArrayList<>();
+    for (Timeline timeline : Timeline.split(all)) {
+      timelines.add(
           join(
-              era.runs(),
+              timeline.runs(),
               (lower, higher) ->
-                  touch(lower, higher) && higher.earliest() - Era.JITTER <= lower.latest()));
+                  touch(lower, higher) && higher.earliest() - RewindRule.JITTER <= lower.latest()));
     }
-    long[] starts = eras.stream().flatMap(List::stream).mapToLong(Run::earliest).sorted().toArray();
+    long[] starts =
+        timelines.stream().flatMap(List::stream).mapToLong(Run::earliest).sorted().toArray();
     int closed = inOrder ? starts.length : starts.length - OPEN_SEAMS;
     if (closed > 0) {
-      eras.replaceAll(
+      timelines.replaceAll(
           runs ->
               join(
                   runs,
                   (lower, higher) ->
                       touch(lower, higher) && higher.earliest() <= starts[closed - 1]));
     }
-    while (eras.size() > MAX_ERAS) {
-      Stream<Run> oldestTwo = Stream.concat(eras.remove(0).stream(), eras.get(0).stream());
-      eras.set(0, List.of(oldestTwo.reduce(Run::merge).orElseThrow()));
+    while (timelines.size() > MAX_TIMELINES) {
+      Stream<Run> oldestTwo =
+          Stream.concat(timelines.remove(0).stream(), timelines.get(0).stream());
+      timelines.set(0, List.of(oldestTwo.reduce(Run::merge).orElseThrow()));
     }
-    coarsen(eras);
-    return eras.stream().flatMap(List::stream).toList();
+    coarsen(timelines);
+    return timelines.stream().flatMap(List::stream).toList();
   }
 
   /** Rows that are late for a coarse run belong to it; they do not reuse its numbers. */
@@ -62,8 +64,8 @@ final class RunMerger {
       if (coarse.missing() >= run.rows()
           && coarse.first() < run.first()
           && run.last() < coarse.last()
-          && run.earliest() >= coarse.earliest() - Era.JITTER
-          && run.latest() - Era.JITTER <= coarse.latest()) {
+          && run.earliest() >= coarse.earliest() - RewindRule.JITTER
+          && run.latest() - RewindRule.JITTER <= coarse.latest()) {
         held.set(i, coarse.merge(run));
         return true;
       }
@@ -71,16 +73,17 @@ final class RunMerger {
     return false;
   }
 
-  /** Higher numbers that are clearly older belong to an era whose start has not arrived yet. */
+  /** Higher numbers that are clearly older belong to a timeline whose start has not arrived yet. */
   private static boolean touch(Run lower, Run higher) {
-    return higher.first() - 1 == lower.last() && higher.latest() >= lower.earliest() - Era.JITTER;
+    return higher.first() - 1 == lower.last()
+        && higher.latest() >= lower.earliest() - RewindRule.JITTER;
   }
 
   /** Merges the narrowest neighbours first, so that long exact runs stay exact. */
-  private static void coarsen(List<List<Run>> eras) {
+  private static void coarsen(List<List<Run>> timelines) {
     while (true) {
       long[] widths =
-          eras.stream()
+          timelines.stream()
               .flatMapToLong(
                   runs ->
                       IntStream.range(1, runs.size())
@@ -91,7 +94,7 @@ final class RunMerger {
         return;
       }
       long widest = widths[widths.length - MAX_RUNS - 1];
-      eras.replaceAll(runs -> join(runs, (lower, higher) -> width(lower, higher) <= widest));
+      timelines.replaceAll(runs -> join(runs, (lower, higher) -> width(lower, higher) <= widest));
     }
   }
 

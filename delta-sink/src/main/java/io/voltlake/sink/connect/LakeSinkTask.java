@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One task of the connector. Each rebalance ends its {@link Tenure} and begins another. */
+/** One task of the connector. Each rebalance ends its {@link Assignment} and begins another. */
 public final class LakeSinkTask extends SinkTask {
   private static final Logger LOG = LoggerFactory.getLogger(LakeSinkTask.class);
   private static final long RETRY_MILLIS = 5000;
@@ -25,7 +25,7 @@ public final class LakeSinkTask extends SinkTask {
   private Set<TopicPartition> assigned = Set.of();
   private Settings settings = new Settings(Map.of());
   private @Nullable Brokers brokers;
-  private @Nullable Tenure tenure;
+  private @Nullable Assignment assignment;
 
   @Override
   public String version() {
@@ -40,7 +40,7 @@ public final class LakeSinkTask extends SinkTask {
 
   @Override
   public void open(Collection<TopicPartition> added) {
-    endTenure();
+    endAssignment();
     assigned = Set.copyOf(context.assignment());
     requireWholeTopics(assigned);
     // Nothing may flow from the group's offsets, only from the tables'.
@@ -66,16 +66,16 @@ public final class LakeSinkTask extends SinkTask {
   @Override
   public void put(Collection<SinkRecord> records) {
     try {
-      if (tenure == null && !assigned.isEmpty()) {
-        tenure = new Tenure(settings, requireNonNull(brokers), context, assigned);
+      if (assignment == null && !assigned.isEmpty()) {
+        assignment = new Assignment(settings, requireNonNull(brokers), context, assigned);
       }
     } catch (IOException e) {
       // Connect never restarts a failed task, so a store that is down must not fail it.
       LOG.warn("waiting for the lake: {}", e.getMessage());
       context.timeout(RETRY_MILLIS);
     }
-    if (tenure != null) {
-      tenure.put(records);
+    if (assignment != null) {
+      assignment.put(records);
     }
   }
 
@@ -83,30 +83,30 @@ public final class LakeSinkTask extends SinkTask {
   @Override
   public Map<TopicPartition, OffsetAndMetadata> preCommit(
       Map<TopicPartition, OffsetAndMetadata> consumed) {
-    if (tenure == null) {
+    if (assignment == null) {
       return Map.of();
     }
-    Map<TopicPartition, OffsetAndMetadata> committed = tenure.committed();
+    Map<TopicPartition, OffsetAndMetadata> committed = assignment.committed();
     committed.keySet().retainAll(consumed.keySet());
     return committed;
   }
 
   @Override
   public void close(Collection<TopicPartition> revoked) {
-    endTenure();
+    endAssignment();
   }
 
   @Override
   public void stop() {
-    endTenure();
+    endAssignment();
     if (brokers != null) {
       brokers.close();
     }
   }
 
-  private void endTenure() {
-    Tenure ended = tenure;
-    tenure = null;
+  private void endAssignment() {
+    Assignment ended = assignment;
+    assignment = null;
     assigned = Set.of();
     if (ended != null) {
       ended.close();

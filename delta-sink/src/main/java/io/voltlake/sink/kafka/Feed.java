@@ -22,7 +22,7 @@ final class Feed {
 
   private final String topic;
   private final String stream;
-  private final Surroundings surroundings;
+  private final FeedContext context;
   private final long surveyMillis;
   private @Nullable CompletableFuture<Start> start;
   private @Nullable Reading reading;
@@ -35,11 +35,11 @@ final class Feed {
 
   private record Start(Map<String, Long> progress, TopicState topic) {}
 
-  Feed(String topic, String stream, Surroundings surroundings) {
+  Feed(String topic, String stream, FeedContext context) {
     this.topic = topic;
     this.stream = stream;
-    this.surroundings = surroundings;
-    this.surveyMillis = surroundings.settings().get(KafkaSettings.DISCOVERY_INTERVAL).toMillis();
+    this.context = context;
+    this.surveyMillis = context.settings().get(KafkaSettings.DISCOVERY_INTERVAL).toMillis();
   }
 
   /** Does what is due. The open batch closes at {@code allowance} bytes, if not before. */
@@ -82,41 +82,41 @@ final class Feed {
   private void resume(long now) throws Refusal {
     if (start == null) {
       // Before the table is touched, so that a stranger's topic claims none.
-      surroundings.decoders().check(stream);
+      context.decoders().check(stream);
       surveyedAt = now;
       start =
-          surroundings
+          context
               .sink()
               .progress(stream)
               .thenCompose(
                   progress ->
-                      surroundings
+                      context
                           .describe()
                           .apply(topic)
                           .thenApply(state -> new Start(progress, state)));
-      surroundings.wakeWhenDone(start);
+      context.wakeWhenDone(start);
     }
     if (start.isDone()) {
       committed = Map.of(); // They may belong to an earlier topic of this name.
       Start found = start.join();
       start = null;
-      Settings settings = surroundings.settings().forStream(stream);
+      Settings settings = context.settings().forStream(stream);
       Bookmark bookmark =
           Bookmark.resume(
               stream, found.progress(), found.topic(), settings.get(KafkaSettings.REREAD));
       reading =
           new Reading(
-              stream, found.topic(), bookmark, surroundings.decoders().open(stream), settings, now);
+              stream, found.topic(), bookmark, context.decoders().open(stream), settings, now);
       committed = reading.offsets();
     } else if (now - surveyedAt >= STUCK_MILLIS) {
-      surroundings.health().report(stream, stuck("a request for the table's offsets"));
+      context.health().report(stream, stuck("a request for the table's offsets"));
     }
   }
 
   private void survey(Reading current, long now) {
     if (survey == null && now - surveyedAt >= surveyMillis) {
       surveyedAt = now;
-      survey = surroundings.describe().apply(topic);
+      survey = context.describe().apply(topic);
     }
     if (survey != null && survey.isDone()) {
       try {
@@ -144,8 +144,8 @@ final class Feed {
   }
 
   private void send(Reading current, long now) {
-    commit = current.commit(surroundings.sink(), now);
-    surroundings.wakeWhenDone(commit.receipt());
+    commit = current.commit(context.sink(), now);
+    context.wakeWhenDone(commit.receipt());
   }
 
   /** Commits what has been read, without waiting for more. Returns whether none is left. */
@@ -170,12 +170,12 @@ final class Feed {
     survey = null;
     startAt = now + retryMillis;
     retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
-    surroundings.health().report(stream, why);
+    context.health().report(stream, why);
   }
 
   private void well() {
     retryMillis = FIRST_RETRY_MILLIS;
-    surroundings.health().clear(stream);
+    context.health().clear(stream);
   }
 
   private Refusal stuck(String what) {

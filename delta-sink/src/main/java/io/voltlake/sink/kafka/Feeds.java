@@ -36,7 +36,7 @@ public final class Feeds {
   private static final Logger LOG = LoggerFactory.getLogger(Feeds.class);
   private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(5);
 
-  private final Surroundings surroundings;
+  private final FeedContext context;
   private final String prefix;
   private final Map<String, Feed> feeds = new TreeMap<>();
 
@@ -57,8 +57,8 @@ public final class Feeds {
       Function<String, CompletableFuture<TopicState>> describe,
       BiConsumer<String, Optional<Refusal>> health) {
     this.prefix = settings.get(KafkaSettings.TOPIC_PREFIX);
-    this.surroundings =
-        new Surroundings(
+    this.context =
+        new FeedContext(
             settings, sink, describe, new Decoders(settings), new Health(health), new Semaphore(0));
   }
 
@@ -92,7 +92,7 @@ public final class Feeds {
 
   private void follow(String stream, List<String> topics) {
     if (topics.size() == 1) {
-      feeds.computeIfAbsent(topics.get(0), topic -> new Feed(topic, stream, surroundings));
+      feeds.computeIfAbsent(topics.get(0), topic -> new Feed(topic, stream, context));
     } else {
       topics.forEach(feeds::remove);
       health()
@@ -117,7 +117,7 @@ public final class Feeds {
    * batches, many get equal ones, and those whose commits hang always leave room for the rest.
    */
   public Set<Demand> step(long now) {
-    surroundings.answers().drainPermits();
+    context.answers().drainPermits();
     long allowance = allowance();
     feeds.values().forEach(feed -> feed.step(allowance, now));
     long left = allowance();
@@ -141,7 +141,7 @@ public final class Feeds {
 
   /** Waits until a step has something new to do, or for so long. */
   public void await(Duration longest) throws InterruptedException {
-    surroundings.answers().tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS);
+    context.answers().tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   /** Commits what has been read. It gives up after a few seconds, since Kafka keeps the rows. */
@@ -164,6 +164,6 @@ public final class Feeds {
   }
 
   Health health() {
-    return surroundings.health();
+    return context.health();
   }
 }

@@ -1,6 +1,7 @@
 package io.voltlake.sink.retract;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /**
@@ -16,5 +17,9 @@ public record PartitionPlan(
 
   public long rows() {
     return rolledBack.map(Rows::count).orElse(0L);
+  }
+
+  static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 }

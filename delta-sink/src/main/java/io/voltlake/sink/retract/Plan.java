@@ -1,6 +1,7 @@
 package io.voltlake.sink.retract;
 
 import io.voltlake.sink.commit.IdentityRange;
+import io.voltlake.sink.commit.RewindRule.Span;
 import java.util.SortedMap;
 
 /**
@@ -23,7 +24,11 @@ record Plan(SortedMap<Long, Verdict> verdicts, long since) {
         .anyMatch(
             verdict ->
                 verdict.getValue().spans().stream()
-                    .map(span -> span.in(verdict.getKey(), since))
+                    .map(span -> bounds(verdict.getKey(), span))
                     .anyMatch(bounds::overlaps));
+  }
+
+  private IdentityRange bounds(long partition, Span span) {
+    return new IdentityRange(partition, partition, span.first(), span.last(), since, span.upTo());
   }
 }

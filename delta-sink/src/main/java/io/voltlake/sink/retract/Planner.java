@@ -2,6 +2,8 @@ package io.voltlake.sink.retract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.sink.commit.RewindRule;
+import io.voltlake.sink.commit.RewindRule.Span;
 import io.voltlake.sink.config.SettingsException;
 import java.io.IOException;
 import java.util.Collection;
@@ -13,89 +15,92 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 
-/** Decides which rows were rolled back, from their identities and the testimony alone. */
+/** Decides which rows were rolled back, from their identities and the evidence alone. */
 final class Planner {
   private final Identities identities;
-  private final Testimony testimony;
+  private final Evidence evidence;
   private final int window;
 
-  Planner(Identities all, Testimony testimony, int window) {
-    this.identities = since(testimony.since(), all);
-    this.testimony = testimony;
+  Planner(Identities all, Evidence evidence, int window) {
+    this.identities = since(evidence.since(), all);
+    this.evidence = evidence;
     this.window = window;
   }
 
   Plan plan() throws IOException {
-    SortedMap<Long, Survey> surveys = new TreeMap<>();
+    SortedMap<Long, PartitionSummary> summaries = new TreeMap<>();
     identities.scan(
         (partition, sequence, micros) ->
-            surveys.computeIfAbsent(partition, unused -> new Survey()).add(sequence, micros));
-    for (long partition : testimony.positions().keySet()) {
-      if (!surveys.containsKey(partition)
-          && testimony.positions().getOrDefault(partition, 0L) != 0) {
+            summaries
+                .computeIfAbsent(partition, unused -> new PartitionSummary())
+                .add(sequence, micros));
+    for (long partition : evidence.positions().keySet()) {
+      if (!summaries.containsKey(partition)
+          && evidence.positions().getOrDefault(partition, 0L) != 0) {
         throw new SettingsException(
             "--position names partition %d, but the table has rows only of %s"
-                .formatted(partition, surveys.keySet()));
+                .formatted(partition, summaries.keySet()));
       }
     }
-    Map<Long, Trace> traces = new HashMap<>();
-    for (Map.Entry<Long, Survey> survey : surveys.entrySet()) {
-      traces.put(
-          survey.getKey(),
-          Trace.of(
-              identities, survey.getKey(), survey.getValue(), testimony.recoveredAt(), window));
+    Map<Long, RewindRule> rules = new HashMap<>();
+    for (Map.Entry<Long, PartitionSummary> summary : summaries.entrySet()) {
+      rules.put(
+          summary.getKey(),
+          SortedScan.apply(
+              identities, summary.getKey(), summary.getValue(), evidence.recoveredAt(), window));
     }
-    Map<Long, Crossing> crossings = crossings(lastRecovery(traces.values()));
+    Map<Long, RecoveryBoundary> boundaries = boundaries(lastRecovery(rules.values()));
     SortedMap<Long, Verdict> verdicts = new TreeMap<>();
-    surveys.forEach(
-        (partition, survey) ->
+    summaries.forEach(
+        (partition, summary) ->
             verdicts.put(
                 partition,
-                new PartitionCase(
+                new PartitionPlanner(
                         partition,
-                        survey,
-                        requireNonNull(traces.get(partition)),
-                        Optional.ofNullable(crossings.get(partition)),
-                        testimony)
+                        summary,
+                        requireNonNull(rules.get(partition)),
+                        Optional.ofNullable(boundaries.get(partition)),
+                        evidence)
                     .verdict()));
-    return new Plan(verdicts, testimony.since());
+    return new Plan(verdicts, evidence.since());
   }
 
   /** A time that no row from before the last known recovery has reached. */
-  private OptionalLong lastRecovery(Collection<Trace> traces) {
+  private OptionalLong lastRecovery(Collection<RewindRule> rules) {
     OptionalLong stated =
         LongStream.concat(
-                testimony.recoveredAt().stream(),
-                testimony.live().stream().mapToLong(LivePositions::startedAt))
+                evidence.recoveredAt().stream(),
+                evidence.live().stream().mapToLong(LivePositions::startedAt))
             .min();
     if (stated.isPresent()) {
       return stated;
     }
     OptionalLong lastRolledBack =
-        traces.stream().flatMap(trace -> trace.spans().stream()).mapToLong(Span::upTo).max();
+        rules.stream().flatMap(rule -> rule.spans().stream()).mapToLong(Span::upTo).max();
     if (lastRolledBack.isEmpty()) {
       return lastRolledBack;
     }
     long before = lastRolledBack.getAsLong();
     long after =
-        traces.stream()
-            .flatMapToLong(Trace::timesAfterRecoveries)
+        rules.stream()
+            .flatMapToLong(RewindRule::timesAfterRecoveries)
             .filter(time -> time > before)
             .min()
             .orElse(before + 1);
-    return OptionalLong.of(ExportClock.divide(before, after));
+    return OptionalLong.of(RewindRule.divide(before, after));
   }
 
-  private Map<Long, Crossing> crossings(OptionalLong recoveredAt) throws IOException {
-    Map<Long, Crossing> crossings = new HashMap<>();
+  private Map<Long, RecoveryBoundary> boundaries(OptionalLong recoveredAt) throws IOException {
+    Map<Long, RecoveryBoundary> boundaries = new HashMap<>();
     if (recoveredAt.isPresent()) {
       identities.scan(
           (partition, sequence, micros) ->
-              crossings
-                  .computeIfAbsent(partition, unused -> new Crossing(recoveredAt.getAsLong()))
+              boundaries
+                  .computeIfAbsent(
+                      partition, unused -> new RecoveryBoundary(recoveredAt.getAsLong()))
                   .add(sequence, micros));
     }
-    return crossings;
+    return boundaries;
   }
 
   private static Identities since(long since, Identities all) {

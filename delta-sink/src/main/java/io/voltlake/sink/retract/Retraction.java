@@ -13,7 +13,17 @@ import java.util.Optional;
 
 /** The retraction of one stream's rolled-back rows: first planned, then perhaps carried out. */
 public final class Retraction {
-  /** Gives the testimony. It is asked once the table's version is fixed. */
+  /** Gathers the evidence. It is asked once the table's version is fixed. */
+  public interface EvidenceSource {
+    Evidence gather() throws IOException, InterruptedException;
+  }
+
+  /**
+   * Kept for programs that name it.
+   *
+   * @deprecated use {@link EvidenceSource}
+   */
+  @Deprecated
   public interface Witness {
     Testimony testify() throws IOException, InterruptedException;
   }
@@ -31,7 +41,7 @@ public final class Retraction {
   }
 
   /** Reads the table and changes nothing. */
-  public static Retraction plan(Lake lake, String stream, Witness witness)
+  public static Retraction of(Lake lake, String stream, EvidenceSource evidence)
       throws IOException, InterruptedException {
     TableId id = TableId.of(stream);
     if (id.kind() != TableId.Kind.STREAM) {
@@ -39,8 +49,25 @@ public final class Retraction {
     }
     OpenTable table = lake.table(stream);
     StoredIdentities rows = new StoredIdentities(table.files(), table.refresh().files().values());
-    Plan plan = new Planner(rows, witness.testify(), Trace.WINDOW).plan();
+    Plan plan = new Planner(rows, evidence.gather(), SortedScan.WINDOW).plan();
     return new Retraction(lake, id, plan, describe(plan, rows));
+  }
+
+  /**
+   * Kept for programs that call it.
+   *
+   * @deprecated use {@link #of}
+   */
+  @Deprecated
+  public static Retraction plan(Lake lake, String stream, Witness witness)
+      throws IOException, InterruptedException {
+    return of(
+        lake,
+        stream,
+        () -> {
+          Testimony given = witness.testify();
+          return new Evidence(given.positions(), given.recoveredAt(), given.since(), given.live());
+        });
   }
 
   private record Tally(LongSummaryStatistics sequences, LongSummaryStatistics times) {
@@ -49,8 +76,8 @@ public final class Retraction {
           sequences.getCount(),
           sequences.getMin(),
           sequences.getMax(),
-          ExportClock.instant(times.getMin()),
-          ExportClock.instant(times.getMax()));
+          PartitionPlan.instant(times.getMin()),
+          PartitionPlan.instant(times.getMax()));
     }
   }
 

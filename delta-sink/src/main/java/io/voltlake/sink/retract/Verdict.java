@@ -1,5 +1,6 @@
 package io.voltlake.sink.retract;
 
+import io.voltlake.sink.commit.RewindRule.Span;
 import java.util.List;
 
 /**

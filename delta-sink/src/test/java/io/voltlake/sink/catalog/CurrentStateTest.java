@@ -2,13 +2,18 @@ package io.voltlake.sink.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.voltlake.sink.commit.RewindRule;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.retract.ModelDatabase;
 import io.voltlake.sink.retract.ModelDatabase.Change;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -51,6 +56,53 @@ class CurrentStateTest {
 
     assertThat(view(database.exported())).containsExactlyInAnyOrderElementsOf(database.table());
     assertThat(view(database.lineage())).containsExactlyInAnyOrderElementsOf(database.table());
+  }
+
+  @Property(tries = 120, seed = "7")
+  void keepsTheRowsThatTheRewindRuleKeeps(@ForAll long seed) throws SQLException {
+    Random random = new Random(seed);
+    ModelDatabase database = new ModelDatabase(random).live(random.nextInt(5));
+    database.work(random.nextInt(40));
+    List<Change> log = eachUnderItsOwnKey(database.exported());
+
+    assertThat(view(log))
+        .containsExactlyInAnyOrderElementsOf(
+            standing(log).stream().map(row -> row.id() + "|" + row.val()).toList());
+  }
+
+  /** As inserts of distinct keys, so that the view shows every row that it takes to stand. */
+  private static List<Change> eachUnderItsOwnKey(List<Change> log) {
+    List<Change> inserts = new ArrayList<>();
+    for (Change row : log) {
+      inserts.add(
+          new Change(row.partition(), row.sequence(), row.micros(), INSERT, inserts.size(), 0));
+    }
+    return inserts;
+  }
+
+  private static List<Change> standing(List<Change> log) {
+    List<Change> standing = new ArrayList<>();
+    for (List<Change> rows :
+        log.stream().collect(Collectors.groupingBy(Change::partition)).values()) {
+      Map<Long, TreeSet<Long>> times = new TreeMap<>();
+      rows.forEach(
+          row ->
+              times.computeIfAbsent(row.sequence(), unused -> new TreeSet<>()).add(row.micros()));
+      RewindRule rule = new RewindRule(OptionalLong.empty());
+      times.forEach(
+          (sequence, all) ->
+              rule.add(
+                  sequence,
+                  all.size() == 1 ? RewindRule.ABSENT : all.lower(all.last()),
+                  all.last()));
+      rows.stream()
+          .filter(
+              row ->
+                  rule.spans().stream()
+                      .noneMatch(span -> span.covers(row.sequence(), row.micros())))
+          .forEach(standing::add);
+    }
+    return standing;
   }
 
   @Example

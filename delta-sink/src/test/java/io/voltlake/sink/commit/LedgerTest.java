@@ -107,7 +107,7 @@ class LedgerTest {
   }
 
   @Test
-  void seesAGapAmongNumbersThatAnEarlierEraHas() {
+  void seesAGapAmongNumbersThatAnEarlierTimelineHas() {
     Ledger ledger = inOrder(stretch(1, 100, 0), stretch(1, 10, 1), stretch(21, 30, 2));
 
     assertThat(ledger.gaps(Batch.CAUGHT_UP)).containsExactly(new Gap(0, 11, 20, 10));

@@ -31,7 +31,7 @@ class PlannerTest {
     database.touchEveryPartition();
     database.work(random.nextInt(40));
 
-    Plan plan = plan(database.exported(), Testimony.NONE);
+    Plan plan = plan(database.exported(), Evidence.NONE);
     if (plan.refused()) {
       plan = plan(database.exported(), askingVolt(database));
     }
@@ -62,7 +62,7 @@ class PlannerTest {
     List<Change> arrived =
         database.exported().stream().filter(row -> random.nextInt(12) > 0).toList();
 
-    Plan plan = plan(arrived, random.nextBoolean() ? Testimony.NONE : askingVolt(database));
+    Plan plan = plan(arrived, random.nextBoolean() ? Evidence.NONE : askingVolt(database));
 
     assertThat(database.lineage())
         .filteredOn(row -> arrived.contains(row) && covers(plan, row))
@@ -74,7 +74,7 @@ class PlannerTest {
     export(0, 1, 900, 0);
     export(0, 701, 750, 60);
 
-    assertThat(taken(Testimony.NONE)).isEqualTo(exported(0, 701, 900, 0));
+    assertThat(taken(Evidence.NONE)).isEqualTo(exported(0, 701, 900, 0));
   }
 
   @Example
@@ -82,7 +82,7 @@ class PlannerTest {
     export(0, 1, 10, 3600);
     export(0, 11, 20, 0);
 
-    assertThat(taken(Testimony.NONE)).isEmpty();
+    assertThat(taken(Evidence.NONE)).isEmpty();
   }
 
   @Example
@@ -91,7 +91,7 @@ class PlannerTest {
     export(1, 1, 10, 0);
     export(0, 10, 12, 60);
 
-    assertThat(refusal(1, Testimony.NONE)).contains("--volt", "--position 1=");
+    assertThat(refusal(1, Evidence.NONE)).contains("--volt", "--position 1=");
     assertThat(taken(giving(1, 8))).filteredOn(row -> row.partition() == 1).hasSize(2);
     assertThat(taken(giving(1, 10))).hasSize(1);
   }
@@ -112,9 +112,9 @@ class PlannerTest {
     export(0, 1, 5, 60);
     export(0, 4, 4, 120);
 
-    assertThat(refusal(0, Testimony.NONE)).contains("recreated stream or a restore");
+    assertThat(refusal(0, Evidence.NONE)).contains("recreated stream or a restore");
     assertThat(taken(giving(0, 0))).hasSize(12);
-    assertThat(taken(new Testimony(Map.of(), OptionalLong.empty(), 30 * SECOND, Optional.empty())))
+    assertThat(taken(new Evidence(Map.of(), OptionalLong.empty(), 30 * SECOND, Optional.empty())))
         .isEqualTo(exported(0, 4, 5, 60));
   }
 
@@ -154,7 +154,7 @@ class PlannerTest {
     export(0, 11, 12, 60);
     export(0, 15, 16, 60);
 
-    assertThat(refusal(0, Testimony.NONE)).contains("row 13 has not arrived", "not caught up");
+    assertThat(refusal(0, Evidence.NONE)).contains("row 13 has not arrived", "not caught up");
     assertThat(taken(giving(0, 10))).isEqualTo(exported(0, 11, 20, 0));
   }
 
@@ -165,7 +165,7 @@ class PlannerTest {
     export(1, 1, 10, 0);
     export(1, 15, 15, 60);
 
-    assertThat(refusal(1, Testimony.NONE)).contains("row 11 has not arrived");
+    assertThat(refusal(1, Evidence.NONE)).contains("row 11 has not arrived");
   }
 
   @Example
@@ -175,7 +175,7 @@ class PlannerTest {
     export(0, 10, 10, 90);
     export(0, 11, 11, 70);
 
-    assertThat(refusal(0, Testimony.NONE)).contains("--recovered-at");
+    assertThat(refusal(0, Evidence.NONE)).contains("--recovered-at");
     assertThat(taken(dated(Map.of(), 30))).isEqualTo(exported(0, 9, 10, 0));
   }
 
@@ -185,7 +185,7 @@ class PlannerTest {
     export(0, 1L << 50, 1L << 50, 1);
     export(0, 70_000, 70_001, 600);
 
-    Plan plan = new Planner(identities(rows), Testimony.NONE, Trace.WINDOW).plan();
+    Plan plan = new Planner(identities(rows), Evidence.NONE, SortedScan.WINDOW).plan();
 
     assertThat(kept(rows, plan)).hasSize(70_001);
   }
@@ -200,33 +200,33 @@ class PlannerTest {
         .toList();
   }
 
-  private List<Change> taken(Testimony testimony) throws IOException {
-    Plan plan = plan(rows, testimony);
+  private List<Change> taken(Evidence evidence) throws IOException {
+    Plan plan = plan(rows, evidence);
     assertThat(plan.verdicts().values()).noneMatch(Verdict::refused);
     return rows.stream().filter(row -> covers(plan, row)).toList();
   }
 
-  private String refusal(long partition, Testimony testimony) throws IOException {
-    Verdict verdict = plan(rows, testimony).verdicts().get(partition);
+  private String refusal(long partition, Evidence evidence) throws IOException {
+    Verdict verdict = plan(rows, evidence).verdicts().get(partition);
     assertThat(verdict.refused()).as(verdict.reason()).isTrue();
     return verdict.reason();
   }
 
-  private static Testimony giving(long partition, long last) {
-    return new Testimony(
-        Map.of(partition, last), OptionalLong.empty(), Testimony.ALWAYS, Optional.empty());
+  private static Evidence giving(long partition, long last) {
+    return new Evidence(
+        Map.of(partition, last), OptionalLong.empty(), Evidence.ALWAYS, Optional.empty());
   }
 
-  private static Testimony dated(Map<Long, Long> positions, long second) {
-    return new Testimony(
-        positions, OptionalLong.of(second * SECOND), Testimony.ALWAYS, Optional.empty());
+  private static Evidence dated(Map<Long, Long> positions, long second) {
+    return new Evidence(
+        positions, OptionalLong.of(second * SECOND), Evidence.ALWAYS, Optional.empty());
   }
 
-  private static Testimony volt(long startSecond, Position position) {
+  private static Evidence volt(long startSecond, Position position) {
     return live(new LivePositions(startSecond * SECOND, Map.of(0L, position)));
   }
 
-  private static Testimony askingVolt(ModelDatabase database) {
+  private static Evidence askingVolt(ModelDatabase database) {
     Map<Long, Position> positions = new HashMap<>();
     for (int partition = 0; partition < ModelDatabase.PARTITIONS; partition++) {
       positions.put(
@@ -236,8 +236,8 @@ class PlannerTest {
     return live(new LivePositions(database.startedAt(), positions));
   }
 
-  private static Testimony live(LivePositions positions) {
-    return new Testimony(Map.of(), OptionalLong.empty(), Testimony.ALWAYS, Optional.of(positions));
+  private static Evidence live(LivePositions positions) {
+    return new Evidence(Map.of(), OptionalLong.empty(), Evidence.ALWAYS, Optional.of(positions));
   }
 
   private static List<Change> kept(List<Change> all, Plan plan) {
@@ -248,8 +248,8 @@ class PlannerTest {
     return plan.covers(row.partition(), row.sequence(), row.micros());
   }
 
-  private static Plan plan(List<Change> all, Testimony testimony) throws IOException {
-    return new Planner(identities(all), testimony, SMALL_WINDOW).plan();
+  private static Plan plan(List<Change> all, Evidence evidence) throws IOException {
+    return new Planner(identities(all), evidence, SMALL_WINDOW).plan();
   }
 
   private static Identities identities(List<Change> all) {

@@ -122,7 +122,7 @@ class RetractionTest {
     try (Lake lake = loadedLake()) {
       OpenTable table = lake.table("t");
       StoredIdentities rows = new StoredIdentities(table.files(), table.refresh().files().values());
-      Plan plan = new Planner(rows, Testimony.NONE, Trace.WINDOW).plan();
+      Plan plan = new Planner(rows, Evidence.NONE, SortedScan.WINDOW).plan();
       AtomicInteger steps = new AtomicInteger();
       Interruption counted =
           () -> {
@@ -186,7 +186,7 @@ class RetractionTest {
   }
 
   private static Retraction plan(Lake lake) throws IOException, InterruptedException {
-    return Retraction.plan(lake, "T", () -> Testimony.NONE);
+    return Retraction.of(lake, "T", () -> Evidence.NONE);
   }
 
   private static Receipt send(Lake lake, List<Change> rows) throws IOException {

@@ -1,8 +1,6 @@
-package io.voltlake.sink.retract;
+package io.voltlake.sink.commit;
 
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -11,15 +9,35 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a partition's sequence numbers upwards and finds what recoveries left behind. Of rows
- * that share a number, all but the newest were rolled back. So was the tail: the older rows beyond
- * the point that the recovered database has reached. The current-state view applies the same rule.
+ * Finds the rows of one partition that recoveries rolled back. The ledger, retraction and the
+ * current-state SQL all follow this rule.
+ *
+ * <pre>
+ * sequence   1  2  3  4  5
+ * before     a  b  c  d  e     the snapshot was taken after b
+ * after            f  g        c and d are replaced; e, the tail, is rolled back too
+ * </pre>
+ *
+ * <p>Of rows that share a number, the newest stands. A row whose number is used once is judged by
+ * its export time: e is in the tail because it is clearly older than g. Had it followed g, it would
+ * be a row of the recovered database.
  */
-final class Trace {
-  /** Numbers sorted at once: 16 MB of timestamps. */
-  static final int WINDOW = 1 << 20;
+public final class RewindRule {
+  /** How far export times are taken to fall between two recoveries, in microseconds. */
+  public static final long SLACK = 3_000_000;
 
-  private static final long ABSENT = Long.MIN_VALUE;
+  /** How far the times of neighbouring rows in one run of the ledger may differ. */
+  static final long JITTER = 2_000_000;
+
+  /** In place of the time of a row that does not exist. */
+  public static final long ABSENT = Long.MIN_VALUE;
+
+  /** The rows numbered {@code first} to {@code last} and not exported after {@code upTo}. */
+  public record Span(long first, long last, long upTo) {
+    public boolean covers(long sequence, long micros) {
+      return first <= sequence && sequence <= last && micros <= upTo;
+    }
+  }
 
   private final OptionalLong recoveredAt;
   private final List<Span> spans = new ArrayList<>();
@@ -33,50 +51,22 @@ final class Trace {
   private long afterBegan;
   private @Nullable Span tail;
 
-  private Trace(OptionalLong recoveredAt) {
+  /** {@code recoveredAt} is a time at which the database was down, if one is known. */
+  public RewindRule(OptionalLong recoveredAt) {
     this.recoveredAt = recoveredAt;
   }
 
-  static Trace of(
-      Identities identities, long partition, Survey survey, OptionalLong recoveredAt, int window)
-      throws IOException {
-    Trace trace = new Trace(recoveredAt);
-    long next = survey.firstReused();
-    while (next != Survey.NONE) {
-      long from = survey.skipHole(next);
-      int size = (int) Math.min(window - 1, survey.last() - from) + 1;
-      trace.follow(identities, partition, from, size);
-      next = from + size - 1 == survey.last() ? Survey.NONE : from + size;
-    }
-    return trace;
+  /** Given a time from before a recovery and one from after, the time below which rows are old. */
+  public static long divide(long before, long after) {
+    return Math.max(before + (after - before + 1) / 2, after - SLACK);
   }
 
-  private void follow(Identities identities, long partition, long from, int size)
-      throws IOException {
-    long[] newest = new long[size];
-    long[] replaced = new long[size];
-    Arrays.fill(newest, ABSENT);
-    Arrays.fill(replaced, ABSENT);
-    long to = from + size - 1;
-    identities.scan(
-        partition,
-        from,
-        to,
-        (rowPartition, sequence, micros) -> {
-          if (rowPartition == partition && from <= sequence && sequence <= to) {
-            int at = (int) (sequence - from);
-            if (micros != newest[at]) {
-              replaced[at] = Math.max(replaced[at], Math.min(newest[at], micros));
-              newest[at] = Math.max(newest[at], micros);
-            }
-          }
-        });
-    for (int at = 0; at < size; at++) {
-      if (replaced[at] != ABSENT) {
-        reused(from + at, replaced[at], newest[at]);
-      } else if (newest[at] != ABSENT && !spans.isEmpty()) {
-        usedOnce(from + at, newest[at]);
-      }
+  /** Takes the next number in use, with the times of its newest row and of the one before that. */
+  public void add(long sequence, long replaced, long newest) {
+    if (replaced != ABSENT) {
+      reused(sequence, replaced, newest);
+    } else if (!spans.isEmpty()) {
+      usedOnce(sequence, newest);
     }
   }
 
@@ -106,7 +96,7 @@ final class Trace {
   }
 
   private void usedOnce(long sequence, long micros) {
-    if (micros < ExportClock.divide(spans.get(spans.size() - 1).upTo(), oldestKept)) {
+    if (micros < divide(spans.get(spans.size() - 1).upTo(), oldestKept)) {
       stragglers = extend(stragglers, sequence, micros);
     } else {
       oldestKept = Math.min(oldestKept, micros);
@@ -115,7 +105,7 @@ final class Trace {
   }
 
   private void followTail(long sequence, long micros) {
-    long divide = dated() ? recoveredAt.orElseThrow() : ExportClock.divide(before, after);
+    long divide = dated() ? recoveredAt.orElseThrow() : divide(before, after);
     if (micros >= (dated() ? divide : after)) {
       tail = null;
     } else if (tail != null || micros < divide) {
@@ -134,28 +124,26 @@ final class Trace {
   }
 
   /** The rows that were rolled back. */
-  List<Span> spans() {
+  public List<Span> spans() {
     return Stream.concat(spans.stream(), Stream.ofNullable(tail)).toList();
   }
 
-  Optional<Span> tail() {
+  public Optional<Span> tail() {
     return Optional.ofNullable(tail);
   }
 
   /** Whether the tail's times run into those of the rows that followed the recovery. */
-  boolean tailOverlaps() {
-    return tail != null
-        && !dated()
-        && tail.upTo() >= Math.min(afterBegan, ExportClock.divide(before, after));
+  public boolean tailOverlaps() {
+    return tail != null && !dated() && tail.upTo() >= Math.min(afterBegan, divide(before, after));
   }
 
   /** Old rows among reused numbers, whose successors have not arrived. */
-  Optional<Span> awaited() {
+  public Optional<Span> awaited() {
     return Optional.ofNullable(awaited).filter(rows -> tail == null || rows.first() < tail.first());
   }
 
   /** Times of some rows that are known to follow a recovery. */
-  LongStream timesAfterRecoveries() {
+  public LongStream timesAfterRecoveries() {
     return LongStream.concat(
         renumberedAt.stream().mapToLong(Long::longValue),
         spans.isEmpty() ? LongStream.empty() : LongStream.of(after));

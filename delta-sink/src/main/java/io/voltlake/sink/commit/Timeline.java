@@ -8,54 +8,54 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** The runs of one partition between two rewinds. No two of them share a sequence number. */
-final class Era {
-  /** How far export times may disagree with the order of the sequence, in microseconds. */
-  static final long JITTER = 2_000_000;
-
-  /** How much sooner than its first reused number an era may have begun, in microseconds. */
+/**
+ * The runs of one partition between two rewinds. No two of them share a sequence number. This is
+ * {@link RewindRule} as far as the ledger can apply it, which knows runs and not rows.
+ */
+final class Timeline {
+  /** How much sooner than its first reused number a timeline may have begun, in microseconds. */
   private static final long HEAD_START = 50_000;
 
   private final NavigableMap<Long, Run> byFirst = new TreeMap<>();
   private long earliest = Long.MAX_VALUE;
   private long latest = Long.MIN_VALUE;
 
-  private Era() {}
+  private Timeline() {}
 
-  /** Sorts runs into eras, oldest first. Only export times count, not the order of arrival. */
-  static List<Era> split(Collection<Run> runs) {
+  /** Sorts runs into timelines, oldest first. Only export times count, not the order of arrival. */
+  static List<Timeline> split(Collection<Run> runs) {
     List<Run> byTime = new ArrayList<>(runs);
     byTime.sort(Comparator.comparingLong(Run::earliest).thenComparingLong(Run::first));
-    List<Era> eras = new ArrayList<>();
+    List<Timeline> timelines = new ArrayList<>();
     for (Run run : byTime) {
-      if (eras.isEmpty()) {
-        eras.add(new Era());
-      } else if (startsEra(run, eras)) {
-        eras.addAll(eras.remove(eras.size() - 1).endBefore(run));
+      if (timelines.isEmpty()) {
+        timelines.add(new Timeline());
+      } else if (startsTimeline(run, timelines)) {
+        timelines.addAll(timelines.remove(timelines.size() - 1).endBefore(run));
       }
-      eras.get(eras.size() - 1).add(run);
+      timelines.get(timelines.size() - 1).add(run);
     }
-    return eras;
+    return timelines;
   }
 
-  private static boolean startsEra(Run run, List<Era> eras) {
-    Era current = eras.get(eras.size() - 1);
-    // A second rewind can go back further than the first, to numbers that this era never used.
+  private static boolean startsTimeline(Run run, List<Timeline> timelines) {
+    Timeline current = timelines.get(timelines.size() - 1);
+    // A second rewind can go back further than the first, to numbers that this timeline never used.
     return current.sharesNumbersWith(run)
         || (run.last() < current.first()
-            && run.earliest() - JITTER > current.latest
-            && eras.stream().anyMatch(era -> era.sharesNumbersWith(run)));
+            && run.earliest() - RewindRule.JITTER > current.latest
+            && timelines.stream().anyMatch(timeline -> timeline.sharesNumbersWith(run)));
   }
 
-  /** This era and the next, which takes the runs that began only a moment before its first. */
-  private List<Era> endBefore(Run reuse) {
-    Era before = new Era();
-    Era after = new Era();
+  /** This timeline and the next, which takes the runs that began only a moment before its first. */
+  private List<Timeline> endBefore(Run reuse) {
+    Timeline before = new Timeline();
+    Timeline after = new Timeline();
     byFirst
         .values()
         .forEach(run -> (run.earliest() < reuse.earliest() - HEAD_START ? before : after).add(run));
     boolean separable = !before.byFirst.isEmpty() && !after.sharesNumbersWith(reuse);
-    return separable ? List.of(before, after) : List.of(this, new Era());
+    return separable ? List.of(before, after) : List.of(this, new Timeline());
   }
 
   private void add(Run run) {

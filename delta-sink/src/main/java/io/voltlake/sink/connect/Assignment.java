@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A task's hold on its topics and their tables, from one rebalance to the next. */
-final class Tenure implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
+/** The topics that a task reads, and the tables that it writes, from one rebalance to the next. */
+final class Assignment implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
   private static final long TICK_MILLIS = 50;
 
   private final Brokers brokers;
@@ -43,7 +43,8 @@ final class Tenure implements AutoCloseable {
   private final Feeds feeds;
   private Map<String, Demand> flowing = Map.of();
 
-  Tenure(Settings settings, Brokers brokers, SinkTaskContext context, Set<TopicPartition> assigned)
+  Assignment(
+      Settings settings, Brokers brokers, SinkTaskContext context, Set<TopicPartition> assigned)
       throws IOException {
     this.brokers = brokers;
     this.context = context;

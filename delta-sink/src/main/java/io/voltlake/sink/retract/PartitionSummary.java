@@ -2,13 +2,14 @@ package io.voltlake.sink.retract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.sink.commit.RewindRule;
 import java.util.BitSet;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over a partition shows. It needs a bit a number only where numbers are missing. */
-final class Survey {
+final class PartitionSummary {
   static final long NONE = Long.MAX_VALUE;
   private static final int PAGE_BITS = 16;
   private static final int PAGE = 1 << PAGE_BITS;
@@ -59,7 +60,7 @@ final class Survey {
 
   /** Whether number 1 was given out after other rows. */
   boolean restarted() {
-    return firstReused == 1 || newestAtOne > earliest + ExportClock.SLACK_MICROS;
+    return firstReused == 1 || newestAtOne > earliest + RewindRule.SLACK;
   }
 
   /** Skips from a number, at most the last, over any long stretch that has no row. */

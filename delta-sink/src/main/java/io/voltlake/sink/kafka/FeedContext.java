@@ -12,7 +12,7 @@ import java.util.function.Function;
  * @param describe asks Kafka about a topic
  * @param answers gains a permit whenever something that a feed waits for is done
  */
-record Surroundings(
+record FeedContext(
     Settings settings,
     Sink sink,
     Function<String, CompletableFuture<TopicState>> describe,

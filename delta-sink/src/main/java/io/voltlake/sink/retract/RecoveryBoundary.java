@@ -1,16 +1,17 @@
 package io.voltlake.sink.retract;
 
+import io.voltlake.sink.commit.RewindRule.Span;
 import java.util.Optional;
 
 /** Where a partition's sequence numbers cross the time of the last recovery. */
-final class Crossing {
+final class RecoveryBoundary {
   private final long recoveredAt;
   private long lastBefore;
   private long latestBefore = Long.MIN_VALUE;
-  private long firstAfter = Survey.NONE;
+  private long firstAfter = PartitionSummary.NONE;
   private long lastAfter;
 
-  Crossing(long recoveredAt) {
+  RecoveryBoundary(long recoveredAt) {
     this.recoveredAt = recoveredAt;
   }
 
@@ -26,7 +27,7 @@ final class Crossing {
 
   /** Whether no row has followed the recovery, so that none can show it. */
   boolean quiet() {
-    return firstAfter == Survey.NONE;
+    return firstAfter == PartitionSummary.NONE;
   }
 
   /** Whether numbers are missing between the two sides, so that a rewind could still arrive. */

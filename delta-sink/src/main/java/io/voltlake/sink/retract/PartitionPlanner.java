@@ -1,20 +1,26 @@
 package io.voltlake.sink.retract;
 
+import io.voltlake.sink.commit.RewindRule;
+import io.voltlake.sink.commit.RewindRule.Span;
 import io.voltlake.sink.retract.LivePositions.Position;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * All the evidence about one partition, and what follows from it.
+ * Decides about one partition, from its rows and from what VoltDB or the operator says.
  *
- * @param crossing absent if nothing shows that there was a recovery
+ * @param boundary absent if nothing shows that there was a recovery
  */
-record PartitionCase(
-    long partition, Survey survey, Trace trace, Optional<Crossing> crossing, Testimony testimony) {
+record PartitionPlanner(
+    long partition,
+    PartitionSummary summary,
+    RewindRule rule,
+    Optional<RecoveryBoundary> boundary,
+    Evidence evidence) {
 
   Verdict verdict() {
-    Optional<Position> live = testimony.live().flatMap(volt -> volt.of(partition));
+    Optional<Position> live = evidence.live().flatMap(volt -> volt.of(partition));
     Verdict verdict;
     if (live.isPresent()) {
       verdict = askVolt(live.get());
@@ -38,15 +44,15 @@ record PartitionCase(
 
   private Verdict fromRows() {
     return Verdict.settled(
-        trace.spans(), trace.spans().isEmpty() ? "no number is reused" : "numbers are reused");
+        rule.spans(), rule.spans().isEmpty() ? "no number is reused" : "numbers are reused");
   }
 
   private Verdict askVolt(Position volt) {
-    boolean behind = volt.micros() > survey.latest();
+    boolean behind = volt.micros() > summary.latest();
     if (behind && (quiet() || volt.sequence() < end())) {
       return Verdict.refused(
           "VoltDB exported a row at %s that is not in the table: the route has not caught up. Try again when it has"
-              .formatted(ExportClock.instant(volt.micros())));
+              .formatted(PartitionPlan.instant(volt.micros())));
     }
     if (quiet()
         && given().filter(last -> last != volt.sequence() && !startsSpan(last)).isPresent()) {
@@ -56,21 +62,21 @@ record PartitionCase(
     if (volt.sequence() < end()) {
       return after(volt.sequence(), "VoltDB is at " + volt.sequence());
     }
-    if (trace.tail().isPresent() && volt.sequence() > end() && !behind) {
+    if (rule.tail().isPresent() && volt.sequence() > end() && !behind) {
       return Verdict.refused(
           "VoltDB is at %d but its new rows in the table end at %d: the route has not caught up. Try again when it has"
               .formatted(volt.sequence(), end()));
     }
-    return trace.spans().isEmpty()
+    return rule.spans().isEmpty()
         ? Verdict.settled(List.of(), "VoltDB is at " + volt.sequence())
         : fromRows();
   }
 
   private Verdict askOperator(long last) {
-    if (last >= end() && trace.spans().isEmpty()) {
+    if (last >= end() && rule.spans().isEmpty()) {
       return Verdict.settled(List.of(), "the position given is " + last);
     }
-    if (crossing.isEmpty()) {
+    if (boundary.isEmpty()) {
       return Verdict.refused(
           "no rewind shows, so the rows after %d could as well be new. If they are not, add --recovered-at TIME"
               .formatted(last));
@@ -78,16 +84,16 @@ record PartitionCase(
     if (quiet() && last < end()) {
       return after(last, "the position given is " + last);
     }
-    return startsSpan(last) || last >= Math.min(end(), crossing.get().lastBefore())
+    return startsSpan(last) || last >= Math.min(end(), boundary.get().lastBefore())
         ? fromRows()
         : Verdict.refused(
             "the rows since the recovery start at %d, which --position contradicts"
-                .formatted(crossing.get().firstAfter()));
+                .formatted(boundary.get().firstAfter()));
   }
 
   private Optional<String> doubt(Verdict verdict, Optional<Position> live) {
     boolean fromOne =
-        survey.restarted() || verdict.spans().stream().anyMatch(span -> span.first() <= 1);
+        summary.restarted() || verdict.spans().stream().anyMatch(span -> span.first() <= 1);
     if (!verdict.spans().isEmpty() && fromOne && !given().equals(Optional.of(0L))) {
       return Optional.of(
           ("the sequence starts again at 1, which is a recreated stream or a restore as likely as a"
@@ -95,7 +101,7 @@ record PartitionCase(
                   + " did lose them all, --position %d=0")
               .formatted(partition));
     }
-    if (trace.tailOverlaps() && live.filter(volt -> volt.sequence() <= end()).isEmpty()) {
+    if (rule.tailOverlaps() && live.filter(volt -> volt.sequence() <= end()).isEmpty()) {
       return Optional.of(
           "the times of the rows after %d do not show on which side of the recovery they are. Give --recovered-at TIME"
               .formatted(end()));
@@ -104,10 +110,9 @@ record PartitionCase(
   }
 
   private Optional<String> undelivered() {
-    return trace
-        .awaited()
+    return rule.awaited()
         .map(Span::first)
-        .or(() -> crossing.filter(Crossing::open).map(open -> open.lastBefore() + 1))
+        .or(() -> boundary.filter(RecoveryBoundary::open).map(open -> open.lastBefore() + 1))
         .map(
             sequence ->
                 ("the new row %d has not arrived, though later ones have: the route has not caught"
@@ -116,32 +121,31 @@ record PartitionCase(
                     .formatted(sequence, partition));
   }
 
-  private Verdict after(long last, String evidence) {
-    Optional<Span> beyond = crossing.orElseThrow().beyond(last);
+  private Verdict after(long last, String reason) {
+    Optional<Span> beyond = boundary.orElseThrow().beyond(last);
     if (beyond.isEmpty()) {
       return Verdict.refused(
-          evidence
+          reason
               + ", but the table has later rows from since it started. Either the stream was"
               + " created again, or this is another database");
     }
-    return Verdict.settled(
-        Stream.concat(trace.spans().stream(), beyond.stream()).toList(), evidence);
+    return Verdict.settled(Stream.concat(rule.spans().stream(), beyond.stream()).toList(), reason);
   }
 
   private boolean startsSpan(long last) {
-    return trace.spans().stream().anyMatch(span -> span.first() == last + 1);
+    return rule.spans().stream().anyMatch(span -> span.first() == last + 1);
   }
 
   /** The last number that the table's rows alone show to stand. */
   private long end() {
-    return trace.tail().map(tail -> tail.first() - 1).orElse(survey.last());
+    return rule.tail().map(tail -> tail.first() - 1).orElse(summary.last());
   }
 
   private boolean quiet() {
-    return crossing.filter(Crossing::quiet).isPresent();
+    return boundary.filter(RecoveryBoundary::quiet).isPresent();
   }
 
   private Optional<Long> given() {
-    return Optional.ofNullable(testimony.positions().get(partition));
+    return Optional.ofNullable(evidence.positions().get(partition));
   }
 }
