@@ -1,6 +1,7 @@
 package io.voltlake.sink.files;
 
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.files.finished.LoadedFolder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Backlog {
     loadIfFull();
   }
 
-  /** Takes a folder all of whose files have been added, to seal it once they are loaded. */
+  /** Takes a folder all of whose files have been added, to mark it once they are loaded. */
   void add(Listing listing) throws InterruptedException {
     listed.add(listing);
     loadIfFull();
@@ -57,25 +58,25 @@ final class Backlog {
       }
     }
     if (!stopping.getAsBoolean()) {
-      sealListed();
+      markLoadedFolders();
     }
     files.clear();
     listed.clear();
   }
 
-  private void sealListed() throws InterruptedException {
+  private void markLoadedFolders() throws InterruptedException {
     Duration quiet = settings.get(ImportSettings.FOLDER_QUIET);
     Duration recheck = settings.get(ImportSettings.FOLDER_RECHECK);
     for (Listing listing : listed) {
-      Seal seal = recheck.isZero() ? Seal.NONE : listing.seal(quiet);
-      if (!seal.equals(Seal.NONE)
-          && loads.isSealed(listing.id(), seal.stamp(), seal.listedMillis(), recheck)) {
+      LoadedFolder marker = recheck.isZero() ? LoadedFolder.NONE : listing.marker(quiet);
+      if (!marker.equals(LoadedFolder.NONE)
+          && loads.isLoaded(listing.id(), marker.stamp(), marker.listedMillis(), recheck)) {
         continue; // Renewing it would cost a commit.
       }
       for (String stream : listing.streams()) {
         StreamLoad load = loads.of(stream);
         if (load != null) {
-          load.finished().seal(listing.id(), seal);
+          load.finished().markLoaded(listing.id(), marker);
         }
       }
     }

@@ -1,5 +1,7 @@
 package io.voltlake.sink.files;
 
+import io.voltlake.sink.files.csv.BadFile;
+import io.voltlake.sink.files.csv.FileParser;
 import io.voltlake.sink.text.RowDecoder;
 import io.voltlake.sink.text.SchemaHistory;
 import java.io.IOException;
@@ -79,8 +81,8 @@ final class FileLoader {
     FileParser.Result result;
     try {
       result =
-          new FileParser(file, reader.layout(), decoder)
-              .read(head, () -> dropIfLarge(decoder, takeBack));
+          new FileParser(file.open(head), reader.layout(), decoder)
+              .read(() -> dropIfLarge(decoder, takeBack));
       if (result.cutAtLine() > 0 && !file.active() && reader.layout().skipsInternals()) {
         throw new BadFile(result.cutAtLine(), "the last row is half-written or has no line end");
       }
@@ -94,8 +96,8 @@ final class FileLoader {
     if (overflowed) {
       takeBack.run();
       result =
-          new FileParser(file, reader.layout(), decoder)
-              .read(head, () -> commitIfDue(file, decoder));
+          new FileParser(file.open(head), reader.layout(), decoder)
+              .read(() -> commitIfDue(file, decoder));
     }
     boolean whole = report(file, result);
     if (whole) {

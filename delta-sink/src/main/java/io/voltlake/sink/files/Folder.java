@@ -2,14 +2,19 @@ package io.voltlake.sink.files;
 
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.Optional;
 
-/** One folder of the source, on disk or S3. It is only ever read. */
+/** One folder of the source, in any store. It is only ever read. */
 record Folder(ObjectStore store, String path) {
+  private static final int RANGE_BYTES = 4 << 20;
+
   String name() {
     String uri = uri("").replaceFirst("/+$", "");
     return uri.substring(uri.lastIndexOf('/') + 1);
@@ -28,16 +33,48 @@ record Folder(ObjectStore store, String path) {
   }
 
   boolean onDisk() {
-    return !store.uri("").contains("://");
+    return store.localPath(path).isPresent();
   }
 
   byte[] read(String name, long offset, int length) throws IOException {
     return store.read(key(name), offset, length);
   }
 
+  /** A file's first {@code size} bytes; {@code head} is its start, if that was fetched already. */
+  InputStream open(String name, long size, byte[] head) {
+    return new InputStream() {
+      private ByteBuffer range = ByteBuffer.wrap(head);
+      private long fetched = head.length;
+
+      /** Zero only at the end, by which gzip tells whether another member follows. */
+      @Override
+      public int available() throws IOException {
+        if (!range.hasRemaining() && fetched < size) {
+          range =
+              ByteBuffer.wrap(
+                  Folder.this.read(name, fetched, (int) Math.min(RANGE_BYTES, size - fetched)));
+          fetched += range.remaining();
+        }
+        return range.remaining();
+      }
+
+      @Override
+      public int read() throws IOException {
+        return available() == 0 ? -1 : range.get() & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] target, int offset, int length) throws IOException {
+        int count = Math.min(length, available());
+        range.get(target, offset, count);
+        return count == 0 && length > 0 ? -1 : count;
+      }
+    };
+  }
+
   /** Visits the entries that are not hidden. A link is described as what it points to. */
   void list(ObjectStore.Visitor visitor) throws IOException {
-    Path directory = onDisk() ? Path.of(uri("")) : null;
+    Path directory = store.localPath(path).orElse(null);
     store.list(
         path,
         "",
@@ -53,10 +90,11 @@ record Folder(ObjectStore store, String path) {
    * This is the inode's change time, which no copying tool can set back.
    */
   long changeStamp() throws IOException {
+    Optional<Path> local = store.localPath(path);
     try {
-      return onDisk()
-          ? ((FileTime) Files.getAttribute(Path.of(uri("")), "unix:ctime")).toMillis()
-          : 0;
+      return local.isEmpty()
+          ? 0
+          : ((FileTime) Files.getAttribute(local.get(), "unix:ctime")).toMillis();
     } catch (UnsupportedOperationException | NoSuchFileException e) {
       return 0;
     }
@@ -64,9 +102,8 @@ record Folder(ObjectStore store, String path) {
 
   /** The same for all ways to reach this folder through links. */
   String realLocation() throws IOException {
-    return onDisk() && Files.exists(Path.of(uri("")))
-        ? Path.of(uri("")).toRealPath().toString()
-        : uri("");
+    Optional<Path> local = store.localPath(path).filter(Files::exists);
+    return local.isEmpty() ? uri("") : local.get().toRealPath().toString();
   }
 
   private static ObjectStore.Entry followed(Path directory, ObjectStore.Entry entry)

@@ -1,12 +1,16 @@
 package io.voltlake.sink.files;
 
+import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.files.csv.Layout;
 import io.voltlake.sink.text.Dialect;
 import java.nio.charset.Charset;
 import java.text.SimpleDateFormat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -108,6 +112,27 @@ public final class ImportSettings {
           READERS);
 
   private ImportSettings() {}
+
+  static Layout layout(
+      List<Schema> schemas, boolean exactColumns, boolean skipsInternals, Settings settings) {
+    FileType type = settings.get(TYPE);
+    Dialect ofType =
+        switch (type) {
+          case TSV -> Dialect.BARE_TSV;
+          case QUOTED_TSV -> Dialect.quoted('\t');
+          case CSV, AUTO -> null;
+        };
+    return new Layout(
+        schemas,
+        exactColumns,
+        skipsInternals,
+        settings.find(DELIMITERS).or(() -> Optional.ofNullable(ofType)),
+        type == FileType.CSV,
+        settings.get(ENCODING),
+        settings.get(LINE_BREAKS) == LineBreaks.KEEP,
+        settings.get(LINE_BREAKS) == LineBreaks.LF,
+        settings.get(TRUST_LONG_NUMBERS));
+  }
 
   private static Dialect delimiters(String text) {
     String marks =

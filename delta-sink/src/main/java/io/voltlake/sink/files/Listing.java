@@ -1,5 +1,6 @@
 package io.voltlake.sink.files;
 
+import io.voltlake.sink.files.finished.LoadedFolder;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,14 +66,17 @@ final class Listing {
   }
 
   /**
-   * The seal that it has earned. The exporter's period folders are whole once they are renamed, and
-   * on disk a late file changes their stamp, so they need not wait to become quiet.
+   * The marker that lets later scans skip this folder, or NONE while it may still change. The
+   * exporter's period folders are complete once they are renamed, and on disk a late file changes
+   * their stamp, so they need not wait to become quiet.
    */
-  Seal seal(Duration quiet) {
+  LoadedFolder marker(Duration quiet) {
     long wait =
         allBatched && stamp != 0 ? Math.min(SETTLE_MILLIS, quiet.toMillis()) : quiet.toMillis();
     boolean settled = stamp <= listedMillis - SETTLE_MILLIS && newestMillis <= listedMillis - wait;
-    return settled && !open ? new Seal(stamp, listedMillis, streams.size()) : Seal.NONE;
+    return settled && !open
+        ? new LoadedFolder(stamp, listedMillis, streams.size())
+        : LoadedFolder.NONE;
   }
 
   synchronized void addSchema(ExportName name, ObjectStore.Entry file) {

@@ -2,6 +2,7 @@ package io.voltlake.sink.files;
 
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.files.finished.LoadedFolder;
 import io.voltlake.sink.text.TextSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,7 +13,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The streams of an import. One whose table fails sits out for a while, and the others go on. */
+/** The streams of an import. One whose table fails is halted for a while, and the others go on. */
 final class Loads {
   /** Leaves room for one more file within the sink's 16 MB for a commit. */
   private static final long COMMIT_BYTES = 10 << 20;
@@ -50,16 +51,17 @@ final class Loads {
   }
 
   /** Whether all the streams of a folder say that nothing in it is left to load. */
-  boolean isSealed(long folder, long stamp, long nowMillis, Duration recheck) {
-    List<Seal> seals =
+  boolean isLoaded(long folder, long stamp, long nowMillis, Duration recheck) {
+    List<LoadedFolder> markers =
         loads.values().stream()
-            .map(load -> load.finished().sealOf(folder))
-            .filter(seal -> seal.holds(stamp, nowMillis, recheck, folder))
+            .map(load -> load.finished().markerOf(folder))
+            .filter(marker -> marker.holds(stamp, nowMillis, recheck, folder))
             .toList();
-    return seals.stream().anyMatch(seal -> Collections.frequency(seals, seal) == seal.streams());
+    return markers.stream()
+        .anyMatch(marker -> Collections.frequency(markers, marker) == marker.streams());
   }
 
-  /** Hears of new rows, and commits when they are many or have waited long enough. */
+  /** Counts new rows, and commits when they are many or have waited long enough. */
   void gathered(long bytes) throws InterruptedException {
     long now = System.nanoTime();
     gatheringSince = gatheredBytes == 0 ? now : gatheringSince;

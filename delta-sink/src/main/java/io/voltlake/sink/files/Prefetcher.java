@@ -1,5 +1,6 @@
 package io.voltlake.sink.files;
 
+import io.voltlake.sink.files.csv.BadFile;
 import io.voltlake.sink.text.SchemaFile;
 import java.io.IOException;
 import java.util.HashMap;

@@ -6,7 +6,6 @@ import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.storage.Stores;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The places that the user named: whole folders, or some files of a folder. */
@@ -28,10 +28,9 @@ final class Roots implements Closeable {
   Roots(List<String> locations, Settings settings) throws IOException {
     Map<String, Set<String>> filesByFolder = new LinkedHashMap<>();
     for (String given : locations) {
-      boolean remote = given.matches("(?i)s3a?://.*");
-      String location = remote ? given : existing(given).toString();
-      boolean file =
-          remote ? FileKind.of(location) != FileKind.OTHER : !Files.isDirectory(Path.of(location));
+      Optional<Path> local = Stores.localPath(given).map(path -> existing(given, path));
+      String location = local.map(Path::toString).orElse(given);
+      boolean file = local.map(Files::isRegularFile).orElse(FileKind.of(given) != FileKind.OTHER);
       int slash = location.lastIndexOf('/');
       if (file) {
         filesByFolder
@@ -59,13 +58,7 @@ final class Roots implements Closeable {
     return new Folder(store, "");
   }
 
-  private static Path existing(String location) {
-    Path path;
-    try {
-      path = location.startsWith("file:") ? Path.of(URI.create(location)) : Path.of(location);
-    } catch (IllegalArgumentException e) {
-      throw new SettingsException(location + " is not a path: " + e.getMessage());
-    }
+  private static Path existing(String location, Path path) {
     if (!Files.isDirectory(path) && !Files.isRegularFile(path)) {
       throw new SettingsException(
           location

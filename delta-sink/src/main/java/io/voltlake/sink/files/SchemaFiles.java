@@ -2,6 +2,8 @@ package io.voltlake.sink.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.voltlake.sink.files.csv.BadFile;
+import io.voltlake.sink.files.csv.Content;
 import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.text.BadRecord;
 import io.voltlake.sink.text.SchemaFile;
@@ -62,7 +64,8 @@ final class SchemaFiles {
 
   private static SchemaFile read(Folder folder, ObjectStore.Entry file)
       throws IOException, BadFile {
-    try (Content content = Content.open(folder, file.name(), file.size(), new byte[0], UTF_8)) {
+    try (Content content =
+        Content.open(folder.open(file.name(), file.size(), new byte[0]), UTF_8)) {
       return SchemaFile.parse(content.text().readNBytes(MAX_BYTES));
     } catch (BadRecord e) {
       throw new BadFile(

@@ -1,5 +1,7 @@
 package io.voltlake.sink.files;
 
+import io.voltlake.sink.files.csv.FileParser;
+import io.voltlake.sink.text.RowDecoder;
 import java.util.Comparator;
 
 /** A file that waits to be loaded. Hundreds of thousands are held at once, so it stays small. */
@@ -17,6 +19,16 @@ record SourceFile(
           .thenComparing(file -> file.listing().folder().path())
           .thenComparingInt(file -> file.name().length())
           .thenComparing(SourceFile::name);
+
+  /** Opens it; {@code head} is its start, if that was fetched already. */
+  FileParser.Input open(byte[] head) {
+    return new FileParser.Input(
+        listing.folder().open(name, size, head),
+        size,
+        FileKind.of(name) == FileKind.TSV,
+        active,
+        periodMillis == ExportName.NO_PERIOD ? RowDecoder.NO_TIME : periodMillis * 1000);
+  }
 
   String uri() {
     return listing.folder().uri(name);

@@ -7,6 +7,9 @@ import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.files.csv.BadFile;
+import io.voltlake.sink.files.csv.Layout;
+import io.voltlake.sink.files.finished.FinishedFiles;
 import io.voltlake.sink.text.RowDecoder;
 import io.voltlake.sink.text.SchemaFile;
 import io.voltlake.sink.text.SchemaHistory;
@@ -34,7 +37,7 @@ final class StreamLoad {
   /** A decoder, and how to read files for it. */
   record Reader(RowDecoder decoder, Layout layout) {}
 
-  private record Flight(Batch batch, long files, CompletableFuture<Receipt> receipt) {}
+  private record PendingCommit(Batch batch, long files, CompletableFuture<Receipt> receipt) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(StreamLoad.class);
   private static final String LATEST = "import.latest";
@@ -46,7 +49,7 @@ final class StreamLoad {
   private final Summary summary;
   private final FinishedFiles finished;
   private final Map<Optional<SchemaFile>, Reader> readers = new LinkedHashMap<>();
-  private @Nullable Flight flight;
+  private @Nullable PendingCommit pending;
   private long latestMicros;
   private long files;
   private boolean started;
@@ -89,7 +92,7 @@ final class StreamLoad {
         reader =
             new Reader(
                 new RowDecoder(stream, versions, skips, settings),
-                Layout.of(versions.schemas(), schema.isPresent(), skips, settings));
+                ImportSettings.layout(versions.schemas(), schema.isPresent(), skips, settings));
       } catch (SettingsException e) {
         throw new BadFile(1, String.valueOf(e.getMessage()));
       }
@@ -126,22 +129,22 @@ final class StreamLoad {
       progress.put(FinishedFiles.PROGRESS, finished.save(System.currentTimeMillis(), caughtUp));
     }
     Batch batch = new Batch(stream, blocks, progress, caughtUp ? latestMicros : Batch.INCOMPLETE);
-    flight = new Flight(batch, files, sink.submit(batch));
+    pending = new PendingCommit(batch, files, sink.submit(batch));
     files = 0;
     declaredComplete = caughtUp;
   }
 
   /** Waits for the commit in flight, and tries it again for a while if the lake is away. */
   void settle() throws IOException, InterruptedException {
-    Flight waiting = flight;
+    PendingCommit waiting = pending;
     if (waiting == null) {
       return;
     }
     CompletableFuture<Receipt> receipt = waiting.receipt();
-    for (int attempt = 1; flight != null; attempt++) {
+    for (int attempt = 1; pending != null; attempt++) {
       try {
         summary.committed(stream, waiting.files(), await(receipt));
-        flight = null;
+        pending = null;
       } catch (Refusal refusal) {
         boolean hopeless = refusal.reason() == Refusal.Reason.INCOMPATIBLE;
         Long record = waiting.batch().progress().get(FinishedFiles.PROGRESS);

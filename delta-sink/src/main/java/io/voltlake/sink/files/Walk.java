@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** One scan of the source. It trusts no time to say what is new: it asks each table's record. */
+/**
+ * One scan of the source. Each table's record of finished files says which are new, since file
+ * times are not reliable.
+ */
 final class Walk {
   /** What every folder of a scan needs. */
   record Context(
@@ -57,7 +60,7 @@ final class Walk {
       long now = System.currentTimeMillis();
       long stamp = folder.changeStamp();
       boolean thorough = isRoot || context.options().fullScan() || context.options().reload();
-      if (!thorough && context.loads().isSealed(folder.id(), stamp, now, recheck)) {
+      if (!thorough && context.loads().isLoaded(folder.id(), stamp, now, recheck)) {
         context.summary().passedOverFolder();
       } else if (!context.stopping().getAsBoolean() && isFirstVisit(folder, only)) {
         long period = context.names().ofFolder(folder.name()).periodMillis();

@@ -54,6 +54,11 @@ public final class DiskStore implements ObjectStore {
   }
 
   @Override
+  public Optional<Path> localPath(String key) {
+    return Optional.of(root.resolve(key));
+  }
+
+  @Override
   public ObjectStore at(String directory) {
     return new DiskStore(root.resolve(directory));
   }

@@ -3,6 +3,7 @@ package io.voltlake.sink.storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Optional;
 
@@ -28,6 +29,11 @@ public interface ObjectStore extends Closeable {
 
   /** Where a key is, as a path or URI that people and other engines understand. */
   String uri(String key);
+
+  /** Where a key is in this machine's file system; empty for a remote store. */
+  default Optional<Path> localPath(String key) {
+    return Optional.empty();
+  }
 
   /** The store below a directory. It shares this one's connections and needs no closing. */
   ObjectStore at(String directory);

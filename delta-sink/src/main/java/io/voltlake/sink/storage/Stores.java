@@ -10,6 +10,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,9 +55,22 @@ public final class Stores {
     }
   }
 
-  static ObjectStore open(String location, Settings settings, Map<String, String> environment) {
+  /** The path that a location names on this machine; empty if it names a remote store. */
+  public static Optional<Path> localPath(String location) {
+    return switch (schemeOf(location)) {
+      case "" -> onDisk(location).localPath("");
+      case "file" -> onDisk(pathOfFileUri(location)).localPath("");
+      default -> Optional.empty();
+    };
+  }
+
+  private static String schemeOf(String location) {
     Matcher prefix = SCHEME.matcher(location);
-    String scheme = prefix.lookingAt() ? prefix.group(1).toLowerCase(Locale.ROOT) : "";
+    return prefix.lookingAt() ? prefix.group(1).toLowerCase(Locale.ROOT) : "";
+  }
+
+  static ObjectStore open(String location, Settings settings, Map<String, String> environment) {
+    String scheme = schemeOf(location);
     return switch (scheme) {
       case "" -> onDisk(location);
       case "file" -> onDisk(pathOfFileUri(location));

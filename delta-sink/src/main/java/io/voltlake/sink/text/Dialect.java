@@ -53,7 +53,7 @@ public record Dialect(char separator, char quote, char escape, char lineEnd) {
   }
 
   /** Whether the byte at a position within quotes only protects the next one. */
-  boolean escapes(byte[] bytes, int at, int to) {
+  private boolean escapes(byte[] bytes, int at, int to) {
     return bytes[at] == escape
         && at + 1 < to
         && (bytes[at + 1] == quote || bytes[at + 1] == escape);

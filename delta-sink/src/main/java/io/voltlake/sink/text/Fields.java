@@ -9,8 +9,7 @@ public final class Fields {
   /** VoltDB allows 1,024 columns; the rest is room for its own and for empty ones. */
   static final int MAX_COUNT = 2048;
 
-  private byte[] scratch = new byte[256];
-  private byte[] bytes = scratch;
+  private byte[] bytes = new byte[0];
   private int[] starts = new int[32];
   private int[] ends = new int[32];
   private int count;
@@ -71,24 +70,10 @@ public final class Fields {
     return ends[field];
   }
 
-  /** Starts a record, and returns the array into which its fields go, end to end. */
-  byte[] reset(int capacity) {
-    if (scratch.length < capacity) {
-      scratch = new byte[capacity + capacity / 4];
-    }
-    view(scratch);
-    return scratch;
-  }
-
   /** Starts a record whose fields are ranges of this array. */
   void view(byte[] record) {
     bytes = record;
     count = 0;
-  }
-
-  /** Ends a field that starts where the one before it ended. */
-  void endField(int end) throws BadRecord {
-    add(count == 0 ? 0 : ends[count - 1], end);
   }
 
   void add(int start, int end) throws BadRecord {

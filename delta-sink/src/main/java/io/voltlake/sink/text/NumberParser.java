@@ -120,7 +120,7 @@ final class NumberParser {
     long value = 0;
     int at = from;
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
-      long eight = Words.eightDigits(text, at);
+      long eight = EightBytes.eightDigits(text, at);
       if (eight < 0) {
         return NOT_PLAIN;
       }

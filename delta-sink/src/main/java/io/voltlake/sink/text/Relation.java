@@ -1,6 +1,7 @@
 package io.voltlake.sink.text;
 
 import io.voltlake.connector.row.Column;
+import io.voltlake.sink.ddl.Definition;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,17 @@ public record Relation(
     columns = List.copyOf(columns);
     primaryKey = List.copyOf(primaryKey);
     triggers = Set.copyOf(triggers);
+  }
+
+  static Relation of(Definition table) {
+    return new Relation(
+        table.name(),
+        table.isStream() ? Kind.STREAM : Kind.TABLE,
+        table.columns(),
+        table.primaryKey(),
+        table.partitionColumn(),
+        table.exported(),
+        table.triggers());
   }
 
   /** Whether it is a table whose changes are exported. */

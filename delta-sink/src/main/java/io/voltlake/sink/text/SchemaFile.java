@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.ddl.VoltTypes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

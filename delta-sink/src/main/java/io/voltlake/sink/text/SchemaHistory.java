@@ -2,6 +2,7 @@ package io.voltlake.sink.text;
 
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.ddl.DdlParser;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,10 +36,10 @@ public final class SchemaHistory {
         .forEach(
             (from, file) -> files.put(ChronoUnit.MILLIS.between(Instant.EPOCH, from) * 1000, file));
     SchemaHistory history = new SchemaHistory(settings.get(TextSettings.SCHEMA_TOLERANCE));
-    Ddl ddl = new Ddl();
+    DdlParser parser = new DdlParser();
     files.forEach(
         (from, file) -> {
-          ddl.apply(file);
+          Ddl ddl = new Ddl(parser.run(file));
           history.versions.put(
               from, ddl.relations().stream().collect(Collectors.toMap(Relation::name, r -> r)));
         });

@@ -6,20 +6,25 @@ import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Splits one record into fields. The CSV library defines the result; the exporter's own fully
- * quoted form takes a shorter way to the same one, with no object per field. For one thread.
+ * quoted form has a fast path to the same one, with no object per field. For one thread.
  */
 public final class Splitter {
   private final Dialect dialect;
+  private final Pattern separator;
   private final Fields fields = new Fields();
   private @Nullable CsvParser library;
   private boolean exporterForm;
 
   public Splitter(Dialect dialect) {
     this.dialect = dialect;
+    this.separator = Pattern.compile(String.valueOf(dialect.separator()), Pattern.LITERAL);
   }
 
   /**
@@ -27,14 +32,11 @@ public final class Splitter {
    * next call.
    */
   public Fields split(byte[] record, int from, int to) throws BadRecord {
-    exporterForm = true;
-    if (dialect.quote() == Dialect.NONE) {
-      return splitBare(record, from, to);
-    } else if (splitInPlace(record, from, to) || splitFullyQuoted(record, from, to)) {
-      return fields;
-    }
-    exporterForm = false;
-    return splitWithLibrary(record, from, to);
+    exporterForm =
+        dialect.escape() == dialect.quote()
+            && !isBare()
+            && splitAsExported(record, from, to, false);
+    return exporterForm ? fields : splitWithLibrary(record, from, to);
   }
 
   /** Whether the last record was quoted as the exporter quotes. */
@@ -42,17 +44,30 @@ public final class Splitter {
     return exporterForm;
   }
 
-  /** The usual record: every field is quoted and nothing is escaped, so nothing is copied. */
-  private boolean splitInPlace(byte[] in, int from, int to) throws BadRecord {
-    char quote = dialect.quote();
-    if (dialect.escape() != quote || to - from < 2 || in[to - 1] != quote) {
+  /**
+   * The fast path, for a record whose every field is quoted. Fields stay where they are, unless one
+   * holds a doubled quote: that is undone in a copy, since the caller's bytes must not change.
+   */
+  private boolean splitAsExported(byte[] in, int from, int to, boolean isCopy) throws BadRecord {
+    byte quote = (byte) dialect.quote();
+    if (to - from < 2 || in[to - 1] != quote) {
       return false;
     }
     fields.view(in);
     for (int at = from; at < to - 1 && in[at] == quote; at += 2) {
       int start = ++at;
-      at = Words.indexOf(in, (byte) quote, at);
-      fields.add(start, at);
+      at = EightBytes.indexOf(in, quote, at);
+      int end = at;
+      while (at < to - 2 && in[at + 1] == quote) {
+        if (!isCopy) {
+          return splitAsExported(Arrays.copyOfRange(in, from, to), 0, to - from, true);
+        }
+        int kept = at + 1;
+        at = EightBytes.indexOf(in, quote, at + 2);
+        System.arraycopy(in, kept, in, end, at - kept);
+        end += at - kept;
+      }
+      fields.add(start, end);
       if (at == to - 1) {
         return true;
       } else if (in[at + 1] != dialect.separator()) {
@@ -62,75 +77,47 @@ public final class Splitter {
     return false;
   }
 
-  private boolean splitFullyQuoted(byte[] in, int from, int to) throws BadRecord {
-    byte[] out = fields.reset(to - from);
-    char quote = dialect.quote();
-    char escape = dialect.escape();
-    int written = 0;
-    int at = from;
-    while (at < to && in[at++] == quote) {
-      while (true) {
-        if (at == to) {
-          return false;
-        }
-        byte next = in[at++];
-        if (next == escape && dialect.escapes(in, at - 1, to)) {
-          next = in[at++];
-        } else if (next == quote) {
-          break;
-        }
-        out[written++] = next;
-      }
-      fields.endField(written);
-      if (at == to) {
-        return true;
-      } else if (in[at++] != dialect.separator()) {
-        return false;
-      }
-    }
-    return false;
-  }
-
-  private Fields splitBare(byte[] in, int from, int to) throws BadRecord {
-    byte[] out = fields.reset(to - from);
-    int written = 0;
-    for (int at = from; at < to; at++) {
-      if (in[at] == dialect.separator()) {
-        fields.endField(written);
-      } else {
-        out[written++] = in[at];
-      }
-    }
-    fields.endField(written);
-    return fields;
-  }
-
   /** Latin-1 carries each byte through unchanged, so bad UTF-8 is still seen afterwards. */
   Fields splitWithLibrary(byte[] in, int from, int to) throws BadRecord {
-    int end = dialect.recordEnd(in, from, to);
+    String line = new String(in, from, to - from, ISO_8859_1);
+    int end = isBare() ? to : dialect.recordEnd(in, from, to);
     if (end != to) {
       throw new BadRecord(end < 0 ? "a quote is never closed" : "it holds more than one row");
     }
-    CsvParser parser = library == null ? newParser() : library;
-    library = null;
-    String[] values;
+    String[] values = isBare() ? separator.split(line, -1) : parse(line);
+    fields.view(String.join("", values).getBytes(ISO_8859_1));
+    int start = 0;
+    for (String value : values) {
+      fields.add(start, start + value.length());
+      start += value.length();
+    }
+    exporterForm = isBare() || (dialect.escape() != dialect.quote() && quotesAll(line, values));
+    return fields;
+  }
+
+  private boolean isBare() {
+    return dialect.quote() == Dialect.NONE;
+  }
+
+  private boolean quotesAll(String line, String[] values) {
+    String quote = String.valueOf(dialect.quote());
+    return line.startsWith(quote)
+        && line.endsWith(quote)
+        && line.split(Pattern.quote(quote + dialect.separator() + quote), -1).length
+            >= values.length;
+  }
+
+  private String[] parse(String line) throws BadRecord {
     try {
-      values = parser.parseLine(new String(in, from, to - from, ISO_8859_1));
+      library = library == null ? newParser() : library;
+      return Objects.requireNonNullElse(library.parseLine(line), new String[] {""});
     } catch (TextParsingException e) {
+      library = null; // A parser that has failed cannot be used again.
       throw new BadRecord(
           e.getColumnIndex() >= Fields.MAX_COUNT
               ? "the row has more than " + Fields.MAX_COUNT + " fields"
               : "field " + (e.getColumnIndex() + 1) + " has a quote that is not escaped");
     }
-    library = parser;
-    byte[] out = fields.reset(to - from);
-    int written = 0;
-    for (String value : values == null ? new String[] {""} : values) {
-      System.arraycopy(value.getBytes(ISO_8859_1), 0, out, written, value.length());
-      written += value.length();
-      fields.endField(written);
-    }
-    return fields;
   }
 
   private CsvParser newParser() {

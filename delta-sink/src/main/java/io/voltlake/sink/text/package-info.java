@@ -1,5 +1,5 @@
 /**
- * Turns the text that VoltDB's Kafka and file exporters write into rows: DDL and its versions, CSV
- * dialects and values. It reads schema files and touches nothing else.
+ * Turns the CSV records that VoltDB's Kafka and file exporters write into rows, each with the
+ * columns that its stream had at its export time.
  */
 package io.voltlake.sink.text;

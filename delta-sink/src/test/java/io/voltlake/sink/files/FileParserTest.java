@@ -13,6 +13,9 @@ import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.files.csv.BadFile;
+import io.voltlake.sink.files.csv.FileParser;
+import io.voltlake.sink.files.csv.Layout;
 import io.voltlake.sink.storage.DiskStore;
 import io.voltlake.sink.text.RowDecoder;
 import io.voltlake.sink.text.SchemaHistory;
@@ -231,8 +234,8 @@ class FileParserTest {
     RowDecoder decoder = new RowDecoder(stream, versions, false, settings);
     Listing listing = new Listing(new Folder(new DiskStore(export.source), ""), 0, 0, 0);
     SourceFile file = new SourceFile(listing, name, stream, content.length, 0, 0, false);
-    Layout layout = Layout.of(versions.schemas(), false, false, settings);
-    cutAtLine = new FileParser(file, layout, decoder).read(new byte[0], () -> {}).cutAtLine();
+    Layout layout = ImportSettings.layout(versions.schemas(), false, false, settings);
+    cutAtLine = new FileParser(file.open(new byte[0]), layout, decoder).read(() -> {}).cutAtLine();
     return decoder.drain().stream()
         .flatMap(block -> IntStream.range(0, block.rows()).mapToObj(row -> show(block, row)))
         .toList();

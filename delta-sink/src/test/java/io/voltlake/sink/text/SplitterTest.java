@@ -34,7 +34,7 @@ class SplitterTest {
   }
 
   @Property(tries = 3000, seed = "1")
-  void theShortWayAndTheLibraryBothReturnWhatTheExporterWrote(
+  void theFastPathAndTheLibraryBothReturnWhatTheExporterWrote(
       @ForAll("records") List<String> values) throws BadRecord {
     for (Dialect dialect : DIALECTS) {
       byte[] record = asExported(values, dialect).getBytes(UTF_8);
@@ -47,7 +47,7 @@ class SplitterTest {
   }
 
   @Property(tries = 5000, seed = "2")
-  void whateverTheShortWayAcceptsTheLibraryReadsAlike(@ForAll("noise") String noise)
+  void whateverTheFastPathAcceptsTheLibraryReadsAlike(@ForAll("noise") String noise)
       throws BadRecord {
     byte[] record = ('"' + noise + '"').getBytes(UTF_8);
     Splitter splitter = new Splitter(Dialect.CSV);

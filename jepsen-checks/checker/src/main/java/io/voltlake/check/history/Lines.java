@@ -1,16 +1,12 @@
 package io.voltlake.check.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.XmlStreamReader;
 
 /**
  * Reads text a line at a time: as a {@link Reader} it ends where the current line does. A final
@@ -37,9 +33,8 @@ final class Lines extends Reader {
     if (firstTwo(bytes) == GZIP_MAGIC) {
       bytes = new BufferedInputStream(new GZIPInputStream(bytes, 1 << 16));
     }
-    int mark = firstTwo(bytes);
-    Charset charset = mark == 0xfeff || mark == 0xfffe ? StandardCharsets.UTF_16 : UTF_8;
-    in = new InputStreamReader(bytes, charset);
+    // Despite its name, this reader decodes any text by its byte-order mark, or else as UTF-8.
+    in = XmlStreamReader.builder().setInputStream(bytes).get();
   }
 
   /** Moves to the next line, past any indentation. Returns false at the end of the text. */

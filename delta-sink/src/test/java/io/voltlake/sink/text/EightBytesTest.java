@@ -9,7 +9,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
-class WordsTest {
+class EightBytesTest {
   @Property(tries = 3000, seed = "1")
   void findsTheFirstOfAByteAsStringDoes(
       @ForAll @Size(min = 1, max = 40) byte[] text,
@@ -18,7 +18,7 @@ class WordsTest {
     byte wanted = text[place % text.length];
     int from = start % (place % text.length + 1);
 
-    assertThat(Words.indexOf(text, wanted, from))
+    assertThat(EightBytes.indexOf(text, wanted, from))
         .isEqualTo(new String(text, ISO_8859_1).indexOf(wanted & 0xff, from));
   }
 
@@ -26,7 +26,7 @@ class WordsTest {
   void readsAnyEightDigits(@ForAll @IntRange(max = 99_999_999) int value) {
     byte[] text = Integer.toString(100_000_000 + value).getBytes(ISO_8859_1);
 
-    assertThat(Words.eightDigits(text, 1)).isEqualTo(value);
+    assertThat(EightBytes.eightDigits(text, 1)).isEqualTo(value);
   }
 
   @Test
@@ -36,7 +36,7 @@ class WordsTest {
         byte[] text = "90909090".getBytes(ISO_8859_1);
         text[place] = (byte) other;
 
-        assertThat(Words.eightDigits(text, 0) == -1).isEqualTo(other < '0' || other > '9');
+        assertThat(EightBytes.eightDigits(text, 0) == -1).isEqualTo(other < '0' || other > '9');
       }
     }
   }

@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.csv;
 
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;

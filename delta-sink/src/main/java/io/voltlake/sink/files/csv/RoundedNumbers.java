@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.csv;
 
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Finds numbers that a spreadsheet has cut to its 15 digits and padded with zeros. One such number
  * may be chance, so a column is refused only if none of its values in the file has more digits.
  */
-final class LongNumbers {
+final class RoundedNumbers {
   private static final int SPREADSHEET_DIGITS = 15;
   private static final int PARTITION_BITS = (1 << 14) - 1;
 

@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.finished;
 
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
@@ -22,8 +22,8 @@ import org.slf4j.LoggerFactory;
  * is merged into the one before when it reaches half its size. Whatever is lost here is only read
  * again.
  */
-final class FinishedFiles {
-  static final String PROGRESS = "import.record";
+public final class FinishedFiles {
+  public static final String PROGRESS = "import.record";
 
   private static final Logger LOG = LoggerFactory.getLogger(FinishedFiles.class);
   private static final String DIRECTORY = "_voltlake/import";
@@ -36,10 +36,10 @@ final class FinishedFiles {
   private final List<Long> replaced = new ArrayList<>();
   private final Map<Long, Segment.Entry> listed = new HashMap<>();
   private final Map<Long, LongStream.Builder> added = new HashMap<>();
-  private final Map<Long, Seal> seals = new HashMap<>();
+  private final Map<Long, LoadedFolder> markers = new HashMap<>();
   private boolean swept;
 
-  FinishedFiles(ObjectStore table, @Nullable Long head) throws IOException {
+  public FinishedFiles(ObjectStore table, @Nullable Long head) throws IOException {
     this.table = table;
     Optional<Segment.Stored> newest = head == null ? Optional.empty() : read(head);
     if (head != null && newest.isPresent()) {
@@ -50,7 +50,7 @@ final class FinishedFiles {
     }
   }
 
-  boolean contains(long folder, long file) {
+  public boolean contains(long folder, long file) {
     for (int index = segments.size() - 1; index >= 0; index--) {
       Segment.Entry entry = segments.get(index).folders().get(folder);
       if (entry != null && Arrays.binarySearch(entry.files(), file) >= 0) {
@@ -60,37 +60,37 @@ final class FinishedFiles {
     return false;
   }
 
-  Seal sealOf(long folder) {
+  public LoadedFolder markerOf(long folder) {
     return entriesOf(folder)
         .reduce((older, newer) -> newer)
-        .map(Segment.Entry::seal)
-        .orElse(Seal.NONE);
+        .map(Segment.Entry::marker)
+        .orElse(LoadedFolder.NONE);
   }
 
-  void add(long folder, long file) {
+  public void add(long folder, long file) {
     added.computeIfAbsent(folder, any -> LongStream.builder()).add(file);
   }
 
-  void seal(long folder, Seal seal) {
-    if (!seal.equals(sealOf(folder))) {
-      seals.put(folder, seal);
+  public void markLoaded(long folder, LoadedFolder marker) {
+    if (!marker.equals(markerOf(folder))) {
+      markers.put(folder, marker);
     }
   }
 
-  /** Hears which files a folder has now, and forgets the others once they are many. */
-  void sawOnly(long folder, long[] files, long nowMillis) {
+  /** Is told which files a folder has now, and forgets the others once they are many. */
+  public void sawOnly(long folder, long[] files, long nowMillis) {
     long recorded = entriesOf(folder).mapToLong(entry -> entry.files().length).sum();
     long seen = entriesOf(folder).mapToLong(Segment.Entry::seenMillis).max().orElse(nowMillis);
     if (recorded > 2L * files.length + 100) {
       long[] kept = Arrays.stream(files).filter(file -> contains(folder, file)).sorted().toArray();
-      listed.put(folder, new Segment.Entry(kept, true, Seal.NONE, nowMillis));
+      listed.put(folder, new Segment.Entry(kept, true, LoadedFolder.NONE, nowMillis));
     } else if (seen < nowMillis - DAY_MILLIS) {
       added.computeIfAbsent(folder, any -> LongStream.builder());
     }
   }
 
-  boolean hasChanges() {
-    return !added.isEmpty() || !seals.isEmpty() || !listed.isEmpty();
+  public boolean hasChanges() {
+    return !added.isEmpty() || !markers.isEmpty() || !listed.isEmpty();
   }
 
   /**
@@ -99,7 +99,7 @@ final class FinishedFiles {
    *
    * @param forgetting whether folders that no scan has seen for 30 days may be left out
    */
-  long save(long nowMillis, boolean forgetting) throws IOException {
+  public long save(long nowMillis, boolean forgetting) throws IOException {
     Segment segment = takeChanges(nowMillis);
     while (!segments.isEmpty() && 2 * segment.weight() >= segments.get(ids.size() - 1).weight()) {
       int last = ids.size() - 1;
@@ -117,12 +117,12 @@ final class FinishedFiles {
   }
 
   /** Deletes what the last {@link #save} wrote, for a commit that was refused outright. */
-  void discard(long id) throws IOException {
+  public void discard(long id) throws IOException {
     table.delete(DIRECTORY + "/" + id);
   }
 
   /** After a commit, deletes what it replaced, and once what killed imports left a day ago. */
-  void cleanUp(long nowMillis) {
+  public void cleanUp(long nowMillis) {
     try {
       List<String> unused = new ArrayList<>(replaced.stream().map(String::valueOf).toList());
       replaced.clear();
@@ -148,18 +148,18 @@ final class FinishedFiles {
 
   private Segment takeChanges(long nowMillis) {
     Map<Long, Segment.Entry> changes = new HashMap<>(listed);
-    seals.keySet().forEach(folder -> added.computeIfAbsent(folder, any -> LongStream.builder()));
+    markers.keySet().forEach(folder -> added.computeIfAbsent(folder, any -> LongStream.builder()));
     added.forEach(
         (folder, files) -> {
-          Seal seal = seals.getOrDefault(folder, Seal.NONE);
+          LoadedFolder marker = markers.getOrDefault(folder, LoadedFolder.NONE);
           changes.merge(
               folder,
-              new Segment.Entry(files.build().sorted().toArray(), false, seal, nowMillis),
+              new Segment.Entry(files.build().sorted().toArray(), false, marker, nowMillis),
               (older, newer) -> newer.after(older));
         });
     listed.clear();
     added.clear();
-    seals.clear();
+    markers.clear();
     return new Segment(changes);
   }
 

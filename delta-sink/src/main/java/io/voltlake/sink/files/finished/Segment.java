@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.finished;
 
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -23,10 +23,10 @@ record Segment(Map<Long, Entry> folders) {
 
   /** A folder's finished files, as sorted fingerprints. A complete entry hides all older ones. */
   @SuppressWarnings("ArrayRecordComponent") // Millions of boxed numbers would not fit.
-  record Entry(long[] files, boolean complete, Seal seal, long seenMillis) {
+  record Entry(long[] files, boolean complete, LoadedFolder marker, long seenMillis) {
     Entry after(Entry older) {
       long[] all = complete ? files : union(older.files, files);
-      return new Entry(all, complete || older.complete, seal, seenMillis);
+      return new Entry(all, complete || older.complete, marker, seenMillis);
     }
 
     private static long[] union(long[] first, long[] second) {
@@ -69,9 +69,9 @@ record Segment(Map<Long, Entry> folders) {
       out.writeLong(folder.getKey());
       writeLongs(entry.files(), out);
       out.writeBoolean(entry.complete());
-      out.writeLong(entry.seal().stamp());
-      out.writeLong(entry.seal().listedMillis());
-      out.writeInt(entry.seal().streams());
+      out.writeLong(entry.marker().stamp());
+      out.writeLong(entry.marker().listedMillis());
+      out.writeInt(entry.marker().streams());
       out.writeLong(entry.seenMillis());
     }
     out.flush();
@@ -96,7 +96,7 @@ record Segment(Map<Long, Entry> folders) {
             new Entry(
                 readLongs(in),
                 in.readBoolean(),
-                new Seal(in.readLong(), in.readLong(), in.readInt()),
+                new LoadedFolder(in.readLong(), in.readLong(), in.readInt()),
                 in.readLong()));
       }
       return checked.getChecksum().getValue() == in.readLong()

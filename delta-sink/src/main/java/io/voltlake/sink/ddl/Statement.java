@@ -1,4 +1,4 @@
-package io.voltlake.sink.text;
+package io.voltlake.sink.ddl;
 
 import io.voltlake.sink.config.SettingsException;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class Statement {
   String name() {
     String token = peek();
     if (token.isEmpty() || !Character.isJavaIdentifierPart(token.charAt(0))) {
-      throw error("expected a name, not " + (token.isEmpty() ? "the end" : BadRecord.show(token)));
+      throw error("expected a name, not " + (token.isEmpty() ? "the end" : "'" + token + "'"));
     }
     position++;
     return token;

@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.csv;
 
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
@@ -7,21 +7,31 @@ import io.voltlake.sink.text.Fields;
 import io.voltlake.sink.text.RowDecoder;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one file's rows into a decoder, once. After a failure the caller must take them back. */
-final class FileParser {
+public final class FileParser {
+  /**
+   * A file to read.
+   *
+   * @param active whether the exporter may still be writing it
+   * @param fallbackMicros stands for the export time of rows written with skipinternals
+   */
+  public record Input(
+      InputStream bytes, long size, boolean namedTsv, boolean active, long fallbackMicros) {}
+
   /**
    * What was read.
    *
    * @param cutAtLine where a last row starts that was left out as half-written, or 0
    */
-  record Result(long rows, int titleLines, long cutAtLine) {}
+  public record Result(long rows, int titleLines, long cutAtLine) {}
 
-  /** Hears each time another megabyte or so has gone into the decoder. */
-  interface Pacer {
+  /** Is called each time another megabyte or so has gone into the decoder. */
+  public interface Pacer {
     void grown() throws IOException, InterruptedException;
   }
 
@@ -30,32 +40,31 @@ final class FileParser {
       ". The exporter's TSV does not protect tabs and line breaks within values. For a line break in"
           + " the last column set export.type=tsv; otherwise export as CSV";
 
-  private final SourceFile file;
+  private final Input file;
   private final Layout layout;
   private final RowDecoder decoder;
   private final Heading heading;
-  private final LongNumbers longNumbers = new LongNumbers();
+  private final RoundedNumbers roundedNumbers = new RoundedNumbers();
   private boolean recoded;
   private @Nullable Schema lastSchema;
   private boolean lastEndsInText;
   private long rows;
 
-  FileParser(SourceFile file, Layout layout, RowDecoder decoder) {
+  public FileParser(Input file, Layout layout, RowDecoder decoder) {
     this.file = file;
     this.layout = layout;
     this.decoder = decoder;
     this.heading = new Heading(layout);
   }
 
-  Result read(byte[] head, Pacer pacer) throws IOException, BadFile, InterruptedException {
+  public Result read(Pacer pacer) throws IOException, BadFile, InterruptedException {
     RecordScanner scanner = null;
-    try (Content content =
-        Content.open(file.listing().folder(), file.name(), file.size(), head, layout.encoding())) {
+    try (Content content = Content.open(file.bytes(), layout.encoding())) {
       recoded = content.recoded();
       scanner = new RecordScanner(content.text(), file.size());
       long cutAtLine = readAll(scanner, pacer);
       if (!layout.trustsLongNumbers()) {
-        longNumbers.check();
+        roundedNumbers.check();
       }
       if (rows == 0 && heading.titles() > 0 && !heading.hasNames()) {
         throw new BadFile(1, "the file has text, but no row as VoltDB's exporter writes them");
@@ -70,7 +79,7 @@ final class FileParser {
 
   private long readAll(RecordScanner scanner, Pacer pacer)
       throws IOException, BadFile, InterruptedException {
-    Records records = new Records(scanner, layout, FileKind.of(file.name()));
+    Records records = new Records(scanner, layout, file.namedTsv());
     long unpaced = 0;
     while (records.advance()) {
       if (records.mayBeCutShort() && !isWhole(records)) {
@@ -92,7 +101,8 @@ final class FileParser {
   }
 
   /**
-   * The exporter ends every row that it acknowledges, so an active file gets no benefit of doubt.
+   * Whether a last row with no line end is complete. In an active file it never counts, since the
+   * exporter ends every row that it acknowledges.
    */
   private boolean isWhole(Records records) {
     try {
@@ -131,11 +141,9 @@ final class FileParser {
 
   /** A spreadsheet can add empty columns. In the exporter's quoting, one may mean stale DDL. */
   private Schema add(Records records, Fields fields) throws BadRecord {
-    long period = file.periodMillis();
-    long fallbackMicros = period == ExportName.NO_PERIOD ? RowDecoder.NO_TIME : period * 1000;
     while (true) {
       try {
-        return decoder.add(fields, fallbackMicros);
+        return decoder.add(fields, file.fallbackMicros());
       } catch (BadRecord e) {
         int count = fields.count();
         if (records.isBare()
@@ -169,9 +177,9 @@ final class FileParser {
       lastEndsInText = schema.column(schema.size() - 1).type() == ColumnType.VARCHAR;
     }
     if (resaved) {
-      longNumbers.inspect(fields, schema, records.line());
+      roundedNumbers.inspect(fields, schema, records.line());
     } else if (!layout.skipsInternals()) {
-      longNumbers.inspectTransaction(fields, records.line());
+      roundedNumbers.inspectTransaction(fields, records.line());
     }
   }
 

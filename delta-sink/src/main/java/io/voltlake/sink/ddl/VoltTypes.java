@@ -1,14 +1,14 @@
-package io.voltlake.sink.text;
+package io.voltlake.sink.ddl;
 
 import io.voltlake.connector.row.ColumnType;
 import java.util.Locale;
 import java.util.Optional;
 
 /** VoltDB's type names, as DDL and the file exporter's schema files spell them. */
-final class VoltTypes {
+public final class VoltTypes {
   private VoltTypes() {}
 
-  static Optional<ColumnType> named(String name) {
+  public static Optional<ColumnType> named(String name) {
     return Optional.ofNullable(
         switch (name.toLowerCase(Locale.ROOT)) {
           case "tinyint" -> ColumnType.TINYINT;

@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.finished;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

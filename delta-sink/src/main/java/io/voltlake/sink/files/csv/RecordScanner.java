@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -4,8 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Reads text eight bytes at a time, as one word whose lowest byte is the first. */
-final class Words {
+/**
+ * Reads text eight bytes at a time, as a little-endian long, which is faster than a loop over them.
+ */
+final class EightBytes {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -15,7 +17,7 @@ final class Words {
   private static final long TOP_BITS = 0x8080_8080_8080_8080L;
   private static final long UPPER_HALVES = 0xf0f0_f0f0_f0f0_f0f0L;
 
-  private Words() {}
+  private EightBytes() {}
 
   /** The first place of a byte from {@code from} on. There must be one. */
   static int indexOf(byte[] text, byte wanted, int from) {

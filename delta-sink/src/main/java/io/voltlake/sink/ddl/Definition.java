@@ -1,4 +1,4 @@
-package io.voltlake.sink.text;
+package io.voltlake.sink.ddl;
 
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
@@ -9,13 +9,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A stream or table while CREATE and ALTER statements shape it. */
-final class RelationDraft {
+/** A stream or table as the statements so far have shaped it. Names are in lower case. */
+public final class Definition {
   private static final Set<String> OTHER_CLAUSES =
       Set.of("unique", "assumeunique", "limit", "check", "foreign", "using");
 
   private final String name;
-  private final Relation.Kind kind;
+  private final boolean stream;
   private final List<Column> columns = new ArrayList<>();
   private final Set<String> triggers = new HashSet<>();
   private List<String> primaryKey = List.of();
@@ -23,13 +23,37 @@ final class RelationDraft {
   private @Nullable String partitionColumn;
   private boolean exported;
 
-  RelationDraft(String name, Relation.Kind kind) {
+  Definition(String name, boolean stream) {
     this.name = name;
-    this.kind = kind;
+    this.stream = stream;
   }
 
-  Relation build() {
-    return new Relation(name, kind, columns, primaryKey, partitionColumn, exported, triggers);
+  public String name() {
+    return name;
+  }
+
+  public boolean isStream() {
+    return stream;
+  }
+
+  public List<Column> columns() {
+    return List.copyOf(columns);
+  }
+
+  public List<String> primaryKey() {
+    return primaryKey;
+  }
+
+  public @Nullable String partitionColumn() {
+    return partitionColumn;
+  }
+
+  public boolean exported() {
+    return exported;
+  }
+
+  public Set<String> triggers() {
+    return Set.copyOf(triggers);
   }
 
   /** Reads a CREATE statement from after the name. */
@@ -103,7 +127,7 @@ final class RelationDraft {
         triggers.addAll(
             trigger.equals("update") ? Set.of("update_old", "update_new") : Set.of(trigger));
       } while (statement.accept(","));
-    } else if (kind == Relation.Kind.TABLE) {
+    } else if (!stream) {
       triggers.add("insert");
     }
   }

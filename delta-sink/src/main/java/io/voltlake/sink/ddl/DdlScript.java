@@ -1,13 +1,9 @@
-package io.voltlake.sink.text;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package io.voltlake.sink.ddl;
 
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.config.TextFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** Cuts a sqlcmd script into statements, past its comments, literals and one-line directives. */
 final class DdlScript {
-  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_MEGABYTES = 16;
   private static final int MAX_NESTING = 16;
   private static final Set<String> DIRECTIVES =
       Set.of("file", "load", "remove", "echo", "echoerror", "go", "show", "list", "help", "exit");
@@ -50,17 +46,10 @@ final class DdlScript {
   }
 
   private static String contentOf(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new SettingsException(file + ": a DDL file may have at most 16 MB");
-      }
-      boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE;
-      return new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
-    } catch (NoSuchFileException e) {
-      throw new SettingsException(file + ": there is no such DDL file");
+    try {
+      return TextFile.read(file, MAX_MEGABYTES);
     } catch (IOException e) {
-      throw new SettingsException(file + ": cannot read the DDL: " + e);
+      throw new SettingsException("the DDL file " + e.getMessage());
     }
   }
 

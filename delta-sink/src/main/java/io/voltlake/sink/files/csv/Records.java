@@ -1,4 +1,4 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -26,12 +26,12 @@ final class Records {
   private boolean sawWindowsEnd;
   private boolean sawPlainEnd;
 
-  Records(RecordScanner scanner, Layout layout, FileKind kind) throws IOException, BadFile {
+  Records(RecordScanner scanner, Layout layout, boolean namedTsv) throws IOException, BadFile {
     this.scanner = scanner;
     this.layout = layout;
-    this.dialect = layout.dialect(kind, scanner.sample());
+    this.dialect = layout.dialect(namedTsv, scanner.sample());
     this.splitter = new Splitter(dialect);
-    this.declaredTsv = layout.type() == ImportSettings.FileType.TSV;
+    this.declaredTsv = layout.declared().isPresent() && isBare();
   }
 
   boolean advance() throws IOException, BadFile {
@@ -68,13 +68,13 @@ final class Records {
     }
     String lineBreak = scanner.ending() == RecordScanner.Ending.CRLF ? "\r\n" : "\r";
     if ((record.contains(lineBreak) || mayEndInCr())
-        && layout.lineBreaks() == ImportSettings.LineBreaks.REFUSE) {
+        && !layout.keepsCrLf()
+        && !layout.undoesCrLf()) {
       throw new BadRecord(
           "the file's line ends were changed to CRLF or CR, and a value holds one that may have been"
               + " changed too. Set import.line.breaks to lf if it was, or to keep if not");
     }
-    boolean undo = layout.lineBreaks() == ImportSettings.LineBreaks.LF;
-    return split(undo ? record.replace(lineBreak, "\n") : record);
+    return split(layout.undoesCrLf() ? record.replace(lineBreak, "\n") : record);
   }
 
   private Fields split(String record) throws BadRecord {
@@ -90,7 +90,7 @@ final class Records {
   }
 
   private boolean keepsLastCr() {
-    return mayEndInCr() && (sawPlainEnd || layout.lineBreaks() == ImportSettings.LineBreaks.KEEP);
+    return mayEndInCr() && (sawPlainEnd || layout.keepsCrLf());
   }
 
   /** Refuses a row of unquoted TSV that a spreadsheet or editor could have meant otherwise. */

@@ -1,8 +1,7 @@
-package io.voltlake.sink.files;
+package io.voltlake.sink.files.csv;
 
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
-import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.text.Dialect;
 import java.nio.charset.Charset;
 import java.util.Iterator;
@@ -10,32 +9,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** How one stream's files are to be read: its settings, and the columns that its rows can have. */
-record Layout(
+/**
+ * How one stream's files are to be read.
+ *
+ * @param exactColumns whether the exporter itself wrote the schema
+ * @param declared the dialect, if the settings give one
+ * @param alwaysQuoted whether even a .tsv file is known to be quoted
+ * @param keepsCrLf whether a CRLF within a value is kept, in a file whose rows end in CRLF
+ * @param undoesCrLf whether it is read as LF; with neither, such a file is refused
+ */
+public record Layout(
     List<Schema> schemas,
     boolean exactColumns,
     boolean skipsInternals,
-    ImportSettings.FileType type,
-    Optional<Dialect> delimiters,
+    Optional<Dialect> declared,
+    boolean alwaysQuoted,
     Charset encoding,
-    ImportSettings.LineBreaks lineBreaks,
+    boolean keepsCrLf,
+    boolean undoesCrLf,
     boolean trustsLongNumbers) {
   private static final String SEPARATORS = ",;\t|";
   private static final int INTERNALS = Schema.METADATA.size();
-
-  /** {@code exactColumns} says that the exporter itself wrote the schema. */
-  static Layout of(
-      List<Schema> schemas, boolean exactColumns, boolean skipsInternals, Settings settings) {
-    return new Layout(
-        schemas,
-        exactColumns,
-        skipsInternals,
-        settings.get(ImportSettings.TYPE),
-        settings.find(ImportSettings.DELIMITERS),
-        settings.get(ImportSettings.ENCODING),
-        settings.get(ImportSettings.LINE_BREAKS),
-        settings.get(ImportSettings.TRUST_LONG_NUMBERS));
-  }
 
   /** How many of a schema's leading columns the files leave out. */
   int omitted() {
@@ -43,19 +37,12 @@ record Layout(
   }
 
   /** The dialect that was declared, or else the one that the start of a file shows. */
-  Dialect dialect(FileKind kind, String sample) {
-    return delimiters.orElseGet(
-        () ->
-            switch (type) {
-              case TSV -> Dialect.BARE_TSV;
-              case QUOTED_TSV -> Dialect.quoted('\t');
-              case CSV -> shown(FileKind.CSV, sample);
-              case AUTO -> shown(kind, sample);
-            });
+  Dialect dialect(boolean namedTsv, String sample) {
+    return declared.orElseGet(() -> shown(namedTsv && !alwaysQuoted, sample));
   }
 
   /** VoltDB's six columns are numbers, so the first separator after them or their names is sure. */
-  private Dialect shown(FileKind kind, String sample) {
+  private Dialect shown(boolean tsv, String sample) {
     for (Iterator<String> lines = sample.lines().iterator(); !skipsInternals && lines.hasNext(); ) {
       String line = lines.next();
       for (int at = 0; at < line.length(); at++) {
@@ -64,12 +51,12 @@ record Layout(
             && line.chars().filter(other -> other == mark).limit(INTERNALS).count() == INTERNALS
             && (line.toLowerCase(Locale.ROOT).contains("volt_") || line.matches("[\" ]*-?\\d.*"))
             && line.substring(0, at).matches("(?i)[\" ]*(-?\\d[\\d.,e+]*|[a-z_][\\w ]*)[\" ]*")) {
-          boolean bare = mark == '\t' && kind == FileKind.TSV && !line.startsWith("\"");
+          boolean bare = mark == '\t' && tsv && !line.startsWith("\"");
           return bare ? Dialect.BARE_TSV : Dialect.quoted(mark);
         }
       }
     }
-    return kind == FileKind.TSV ? Dialect.BARE_TSV : Dialect.CSV;
+    return tsv ? Dialect.BARE_TSV : Dialect.CSV;
   }
 
   /** Whether a record of this many fields is too short for any version of the stream. */
