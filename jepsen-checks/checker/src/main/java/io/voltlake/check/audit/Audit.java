@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 public final class Audit {
   private static final int ATTEMPTS = 6;
 
-  /** Log clean-up can pull an entry from under a reader, but not the same one so often. */
+  /** Log clean-up can make a read fail once. The same failure this often means a damaged log. */
   private static final int FAILURES_THAT_PROVE_DAMAGE = 3;
 
   private final TableLocation location;
@@ -35,13 +35,13 @@ public final class Audit {
     this.progress = new Progress(progress);
   }
 
-  /** Audits a table by itself, in silence. */
+  /** Audits a table by itself, and shows no progress. */
   public static AuditReport of(TableLocation location) throws IOException, InterruptedException {
     return new Audit(location, Instant.MIN, line -> {}).alone();
   }
 
   public AuditReport alone() throws IOException, InterruptedException {
-    return untilSteady(report -> inspect(open(), report, Identity.COLUMNS, (identity, row) -> {}));
+    return retrying(report -> inspect(open(), report, Identity.COLUMNS, (identity, row) -> {}));
   }
 
   /** Does all that {@link #alone} does, and compares the table to VoltDB's, row by row. */
@@ -56,7 +56,7 @@ public final class Audit {
     try (Comparison comparison = Comparison.connect(source, first, progress)) {
       comparison.readVolt();
       comparison.awaitExport(location);
-      return untilSteady(report -> compare(comparison, report));
+      return retrying(report -> compare(comparison, report));
     }
   }
 
@@ -138,7 +138,7 @@ public final class Audit {
     return table;
   }
 
-  private AuditReport untilSteady(Attempt attempt) throws IOException, InterruptedException {
+  private AuditReport retrying(Attempt attempt) throws IOException, InterruptedException {
     List<String> failures = new ArrayList<>();
     for (int tries = 0; tries < ATTEMPTS; tries++) {
       AuditReport report = new AuditReport(location.toString());

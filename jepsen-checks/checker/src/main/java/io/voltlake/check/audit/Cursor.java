@@ -2,41 +2,27 @@ package io.voltlake.check.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** An iterator whose next item can be looked at before it is taken. */
+/** Guava's peeking iterator, declared to have no null items so that the null checker accepts it. */
 final class Cursor<T> {
-  private final Source<T> source;
-  private @Nullable T next;
+  private final PeekingIterator<T> items;
 
-  interface Source<T> {
-    /** Null at the end. */
-    @Nullable T next();
-  }
-
-  Cursor(Source<T> source) {
-    this.source = source;
-    this.next = source.next();
-  }
-
-  static <T> Cursor<T> over(List<T> items) {
-    Iterator<T> iterator = items.iterator();
-    return new Cursor<>(() -> iterator.hasNext() ? iterator.next() : null);
+  Cursor(Iterator<T> items) {
+    this.items = Iterators.peekingIterator(items);
   }
 
   boolean hasNext() {
-    return next != null;
+    return items.hasNext();
   }
 
   T peek() {
-    return requireNonNull(next);
+    return requireNonNull(items.peek());
   }
 
   T next() {
-    T item = peek();
-    next = source.next();
-    return item;
+    return requireNonNull(items.next());
   }
 }

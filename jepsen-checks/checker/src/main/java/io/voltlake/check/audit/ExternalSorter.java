@@ -1,5 +1,6 @@
 package io.voltlake.check.audit;
 
+import com.google.common.collect.Iterators;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -15,10 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Sorts more items than fit in memory. Its files vanish even if the process is killed. */
 final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
@@ -69,12 +69,12 @@ final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
     }
   }
 
-  /** All items in order. Calling it again starts over, and spoils the earlier cursor. */
+  /** All items in order. Calling it again starts over, and invalidates the earlier iterator. */
   Cursor<T> sorted() {
     held.sort(order);
-    List<Cursor<T>> sources = new ArrayList<>(spills.stream().map(this::read).toList());
-    sources.add(Cursor.over(held));
-    return merged(sources);
+    List<Iterator<T>> sources = new ArrayList<>(spills.stream().map(this::read).toList());
+    sources.add(held.iterator());
+    return new Cursor<>(Iterators.mergeSorted(sources, order));
   }
 
   @Override
@@ -84,7 +84,7 @@ final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
 
   private void spillHeld() throws IOException {
     held.sort(order);
-    spills.add(write(Cursor.over(held), 0));
+    spills.add(write(held.iterator(), 0));
     held.clear();
     heldBytes = 0;
     while (spills.size() >= FAN_IN) {
@@ -93,13 +93,14 @@ final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
       if (newest.get(FAN_IN - 1).level() != level) {
         break;
       }
-      Spill merged = write(merged(newest.stream().map(this::read).toList()), level + 1);
+      List<Iterator<T>> sources = newest.stream().map(this::read).toList();
+      Spill merged = write(Iterators.mergeSorted(sources, order), level + 1);
       close(newest);
       spills.add(merged);
     }
   }
 
-  private Spill write(Cursor<T> items, int level) throws IOException {
+  private Spill write(Iterator<T> items, int level) throws IOException {
     FileChannel file =
         FileChannel.open(
             Files.createTempFile("voltlake-check", ".sort"),
@@ -116,12 +117,11 @@ final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
     return new Spill(file, count, level);
   }
 
-  private Cursor<T> read(Spill spill) {
+  private Iterator<T> read(Spill spill) {
     try {
       InputStream bytes = Channels.newInputStream(spill.file().position(0));
       DataInput in = new DataInputStream(new BufferedInputStream(bytes, 1 << 16));
-      AtomicLong left = new AtomicLong(spill.items());
-      return new Cursor<>(() -> left.getAndDecrement() > 0 ? decode(in) : null);
+      return Stream.generate(() -> decode(in)).limit(spill.items()).iterator();
     } catch (IOException e) {
       throw new TemporaryFileException(e);
     }
@@ -133,24 +133,6 @@ final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
     } catch (IOException e) {
       throw new TemporaryFileException(e);
     }
-  }
-
-  private Cursor<T> merged(List<Cursor<T>> sources) {
-    PriorityQueue<Cursor<T>> heads = new PriorityQueue<>(Comparator.comparing(Cursor::peek, order));
-    sources.stream().filter(Cursor::hasNext).forEach(heads::add);
-    return new Cursor<>(() -> takeLeast(heads));
-  }
-
-  private @Nullable T takeLeast(PriorityQueue<Cursor<T>> heads) {
-    Cursor<T> least = heads.poll();
-    if (least == null) {
-      return null;
-    }
-    T item = least.next();
-    if (least.hasNext()) {
-      heads.add(least);
-    }
-    return item;
   }
 
   private static void close(List<Spill> finished) throws IOException {

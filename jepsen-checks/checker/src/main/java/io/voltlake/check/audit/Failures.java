@@ -1,5 +1,6 @@
 package io.voltlake.check.audit;
 
+import com.google.common.base.Throwables;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.voltlake.check.table.NoSuchTableException;
@@ -7,7 +8,6 @@ import io.voltlake.check.table.StorageUnavailableException;
 import java.io.FileNotFoundException;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Tells a fault in the table from a fault in reading it, which must never become a verdict. */
 final class Failures {
@@ -29,16 +29,13 @@ final class Failures {
   }
 
   static boolean isAbsence(Throwable failure) {
-    return causes(failure).anyMatch(FileNotFoundException.class::isInstance);
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(FileNotFoundException.class::isInstance);
   }
 
   static String reason(Throwable failure) {
-    Throwable root = causes(failure).reduce((outer, inner) -> inner).orElse(failure);
+    Throwable root = Throwables.getRootCause(failure);
     String text = Objects.requireNonNullElse(root.getMessage(), root.toString());
     return "%.300s".formatted(text.lines().findFirst().orElse(text));
-  }
-
-  private static Stream<Throwable> causes(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
   }
 }

@@ -9,7 +9,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 
-/** What makes an exported row the same row. The timestamp is in microseconds. */
+/**
+ * Identifies an exported row: two rows with equal identities are the same row. The timestamp is in
+ * microseconds.
+ */
 record Identity(long partition, long sequence, long timestamp)
     implements Comparable<Identity>, ExternalSorter.Item {
   /** The first three columns of every scan. */

@@ -3,7 +3,7 @@ package io.voltlake.check.audit;
 import java.time.Instant;
 
 /**
- * What a table showed by itself, for the comparison with VoltDB to build on.
+ * The results of checking a table by itself that the comparison with VoltDB needs.
  *
  * @param relayed whether rows come by way of Kafka or files
  */

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Holds each key's row in VoltDB against that key's changes in the lake. */
+/** Compares each key's row in VoltDB with the result of that key's changes in the lake. */
 final class KeyCheck {
   private final RowFormat format;
   private final ExportWindow window;
@@ -43,7 +43,7 @@ final class KeyCheck {
 
   private void checkKey(String key, @Nullable VoltRow row, Cursor<Change> changes) {
     Replay all = new Replay(rewinds);
-    Replay standing = new Replay(rewinds);
+    Replay surviving = new Replay(rewinds);
     boolean seenInWindow = false;
     while (changes.hasNext() && changes.peek().key().equals(key)) {
       Change change = changes.next();
@@ -54,10 +54,10 @@ final class KeyCheck {
       }
       all.apply(change);
       if (!undone) {
-        standing.apply(change);
+        surviving.apply(change);
       }
     }
-    if (window.caughtUp() && standing.insertedTwice()) {
+    if (window.caughtUp() && surviving.insertedTwice()) {
       report.add(Fault.REPEATED_KEY, 1, () -> name(key) + " was inserted twice and never deleted");
     }
     if (seenInWindow) {
@@ -66,7 +66,7 @@ final class KeyCheck {
     if (agree(row, all.last())) {
       rounded += row != null && !isExact(row, all.last().orElseThrow()) ? 1 : 0;
     } else if (window.caughtUp()) {
-      reportDifference(key, row, all.last(), agree(row, standing.last()));
+      reportDifference(key, row, all.last(), agree(row, surviving.last()));
     } else {
       inFlight++;
     }

@@ -1,6 +1,9 @@
 package io.voltlake.check.history;
 
-/** Ids, each with a payload's digest and a mark of the owner's. A plain id takes eight bytes. */
+/**
+ * Ids, each with its payload's digest and a mark: a number whose meaning the caller chooses. An id
+ * with neither takes eight bytes.
+ */
 public final class IdTable {
   private final LongColumn ids = new LongColumn();
   private final LongColumn digests = new LongColumn();

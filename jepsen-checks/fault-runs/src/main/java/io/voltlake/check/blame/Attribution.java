@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The sink's duty is exact: to hold, once, every row that it acknowledged, and nothing that was not
- * delivered. Each breach is the sink's, even if the client's history cannot show it. Any other
- * anomaly was already in what VoltDB delivered.
+ * Decides who caused each anomaly. The sink must store exactly once every row that it acknowledged,
+ * and no row that was not delivered. A violation of that is the sink's fault, even if the client's
+ * history cannot show it.
  */
 public final class Attribution {
   private final Evidence evidence;
@@ -32,13 +32,14 @@ public final class Attribution {
   /** The findings in order of id, given the checker's ids for each kind of anomaly. */
   public static List<Finding> of(Function<Anomaly, List<Long>> anomalies, Evidence evidence) {
     Attribution attribution = new Attribution(evidence);
-    Map<Long, Finding> breaches = attribution.breaches();
-    List<Finding> findings = new ArrayList<>(breaches.values());
+    Map<Long, Finding> violations = attribution.violations();
+    List<Finding> findings = new ArrayList<>(violations.values());
     for (Anomaly anomaly : Anomaly.values()) {
       for (long id : anomalies.apply(anomaly)) {
-        Finding breach = breaches.get(id);
-        if (breach == null || breach.anomaly() != anomaly) {
-          findings.add(attribution.finding(id, anomaly, attribution.cause(id, anomaly, breaches)));
+        Finding violation = violations.get(id);
+        if (violation == null || violation.anomaly() != anomaly) {
+          findings.add(
+              attribution.finding(id, anomaly, attribution.cause(id, anomaly, violations)));
         }
       }
     }
@@ -46,15 +47,15 @@ public final class Attribution {
     return findings;
   }
 
-  private Map<Long, Finding> breaches() {
-    Map<Long, Finding> breaches = new HashMap<>();
+  private Map<Long, Finding> violations() {
+    Map<Long, Finding> violations = new HashMap<>();
     for (Set<Long> ids : List.of(delivered.keySet(), stored.keySet())) {
-      ids.forEach(id -> breach(id).ifPresent(finding -> breaches.put(id, finding)));
+      ids.forEach(id -> violation(id).ifPresent(finding -> violations.put(id, finding)));
     }
-    return breaches;
+    return violations;
   }
 
-  private Optional<Finding> breach(long id) {
+  private Optional<Finding> violation(long id) {
     List<ExportedRow> sent = rows(delivered, id);
     List<ExportedRow> held = rows(stored, id);
     if (!sent.containsAll(held)) {
@@ -72,10 +73,10 @@ public final class Attribution {
     return Optional.empty();
   }
 
-  private Cause cause(long id, Anomaly anomaly, Map<Long, Finding> breaches) {
-    Finding breach = breaches.get(id);
-    if (breach != null) {
-      return breach.cause();
+  private Cause cause(long id, Anomaly anomaly, Map<Long, Finding> violations) {
+    Finding violation = violations.get(id);
+    if (violation != null) {
+      return violation.cause();
     }
     return switch (anomaly) {
       case LOST -> whyAbsent(id);
@@ -84,7 +85,7 @@ public final class Attribution {
       case CORRUPT -> Cause.DELIVERED_CHANGED;
       case TORN -> {
         long other = Workload.otherRowOf(id);
-        yield cause(stored.containsKey(id) ? other : id, Anomaly.LOST, breaches);
+        yield cause(stored.containsKey(id) ? other : id, Anomaly.LOST, violations);
       }
     };
   }

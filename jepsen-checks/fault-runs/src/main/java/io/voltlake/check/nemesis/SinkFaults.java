@@ -17,7 +17,7 @@ public final class SinkFaults {
   private final List<DaemonProcess> daemons;
   private final Consumer<String> surprises;
 
-  /** {@code surprises} hears of what happens that no fault asked for. */
+  /** {@code surprises} is told of events that no injected fault caused. */
   public SinkFaults(List<DaemonProcess> daemons, Consumer<String> surprises) {
     this.daemons = daemons;
     this.surprises = surprises;

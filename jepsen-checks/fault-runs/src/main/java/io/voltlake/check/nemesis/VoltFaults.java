@@ -20,7 +20,7 @@ public final class VoltFaults {
   private final VoltCluster volt;
   private final Consumer<String> surprises;
 
-  /** {@code surprises} hears of what happens that no fault asked for. */
+  /** {@code surprises} is told of events that no injected fault caused. */
   public VoltFaults(VoltCluster volt, Consumer<String> surprises) {
     this.volt = volt;
     this.surprises = surprises;

@@ -15,7 +15,7 @@ import org.voltdb.VoltTable;
 /** Waits for rows in flight, once the load has stopped. */
 public final class Drain {
   /** A wait ends when the backlog has not shrunk for this long. */
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration STALL_LIMIT = Duration.ofSeconds(90);
 
   private static final Duration POLL = Duration.ofMillis(500);
 
@@ -24,7 +24,7 @@ public final class Drain {
   /** Whether VoltDB came to have nothing left to export. */
   public static boolean voltDb(VoltCluster volt) {
     volt.call("@Quiesce");
-    // The statistics trail the flush, so one empty reading proves nothing.
+    // The statistics lag behind the flush, so an immediate reading could be empty too early.
     Waiting.pause(POLL.multipliedBy(2));
     return untilEmpty(() -> backlog(volt));
   }
@@ -56,7 +56,7 @@ public final class Drain {
       if (now < least) {
         least = now;
         shrank = Instant.now();
-      } else if (Instant.now().isAfter(shrank.plus(PATIENCE))) {
+      } else if (Instant.now().isAfter(shrank.plus(STALL_LIMIT))) {
         return false;
       }
       Waiting.pause(POLL);

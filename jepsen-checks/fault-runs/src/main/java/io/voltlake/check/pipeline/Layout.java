@@ -12,8 +12,8 @@ import java.util.function.UnaryOperator;
  *
  * @param hosts one for each VoltDB node
  * @param address where those hosts reach the daemons and the broker
- * @param settings for the daemons, beyond what wires them up
- * @param target the last word on VoltDB's export configuration
+ * @param settings for the daemons, in addition to their addresses and the lake
+ * @param target adjusts VoltDB's export configuration just before it is used
  */
 public record Layout(
     Route route,

@@ -35,7 +35,7 @@ public final class Pipeline implements AutoCloseable {
 
   private Pipeline() {}
 
-  /** Fetches whatever {@link #start} and {@link Store#open} would have to. */
+  /** Downloads the servers now, for a run that will have no network later. */
   public static void fetch(Route route, boolean minio) throws IOException {
     Platform.requireVoltDb();
     if (minio) {
@@ -85,7 +85,7 @@ public final class Pipeline implements AutoCloseable {
 
   private ExportTarget direct(String address) {
     if (!address.equals(Host.LOOPBACK.address())) {
-      // Nobody else can reach the run's own network.
+      // No token is needed, since nobody else can reach the run's private network.
       daemons.forEach(
           daemon ->
               daemon
@@ -120,7 +120,7 @@ public final class Pipeline implements AutoCloseable {
     return requireNonNull(broker, "the route is not Kafka");
   }
 
-  /** Stops the daemons in good order, so that the tables lie still while they are judged. */
+  /** Stops the daemons cleanly, so that the tables do not change while they are checked. */
   public void stopDaemons() {
     daemons.stream().filter(DaemonProcess::isAlive).forEach(daemon -> daemon.process().terminate());
   }

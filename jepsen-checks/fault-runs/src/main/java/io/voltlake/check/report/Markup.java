@@ -1,5 +1,6 @@
 package io.voltlake.check.report;
 
+import com.google.common.html.HtmlEscapers;
 import java.util.List;
 import java.util.Locale;
 
@@ -42,10 +43,7 @@ final class Markup {
   private static String escape(Object value) {
     String text =
         value instanceof Double number ? String.format(Locale.ROOT, "%.1f", number) : "" + value;
-    return text.replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("\"", "&quot;");
+    return HtmlEscapers.htmlEscaper().escape(text);
   }
 
   @Override

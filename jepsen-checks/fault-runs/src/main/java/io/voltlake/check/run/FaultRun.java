@@ -54,7 +54,7 @@ final class FaultRun {
   private final Store store;
   private final Pipeline pipeline;
   private final Map<Workload, Recorder> recorders;
-  private final Chronicler chronicler;
+  private final RunMonitor monitor;
   private final VoltFaults voltFaults;
   private final SinkFaults sinkFaults;
   private final @Nullable Network network;
@@ -71,17 +71,17 @@ final class FaultRun {
     for (Workload workload : WORKLOADS) {
       recorders.put(workload, new Recorder(folder.history(workload)));
     }
-    chronicler =
-        new Chronicler(
+    monitor =
+        new RunMonitor(
             recorders.values(), WORKLOADS.stream().map(w -> store.table(w.stream())).toList());
-    voltFaults = new VoltFaults(pipeline.volt(), chronicler::surprise);
-    sinkFaults = new SinkFaults(pipeline.daemons(), chronicler::surprise);
+    voltFaults = new VoltFaults(pipeline.volt(), monitor::surprise);
+    sinkFaults = new SinkFaults(pipeline.daemons(), monitor::surprise);
   }
 
   /** Leaves the evidence in the folder. With partitions, call it inside a network of its own. */
-  static void conduct(Plan plan, RunFolder folder) throws IOException {
+  static void run(Plan plan, RunFolder folder) throws IOException {
     boolean partitions = plan.faults().contains(FaultKind.PARTITION);
-    ClientNoise.divertTo(folder.root().resolve("clients.log"));
+    ClientStderr.divertTo(folder.root().resolve("clients.log"));
     Path witness = Files.createDirectories(folder.witness());
     try (Network network = partitions ? Network.build(NODES, folder.networkLog()) : null;
         Store store = Store.open(folder.root(), plan.minio())) {
@@ -96,13 +96,13 @@ final class FaultRun {
               target -> Witness.around(target, witness));
       try (Pipeline pipeline = Pipeline.start(folder.root(), store, layout)) {
         pipeline.volt().snapshot();
-        new FaultRun(plan, folder, store, pipeline, network).conduct();
+        new FaultRun(plan, folder, store, pipeline, network).run();
       }
     }
   }
 
-  private void conduct() throws IOException {
-    try (Chronicler notes = chronicler) {
+  private void run() throws IOException {
+    try (RunMonitor notes = monitor) {
       String failure = loadAndBreak();
       long end = System.currentTimeMillis();
       boolean drained = false;
@@ -135,7 +135,7 @@ final class FaultRun {
     try {
       CompletableFuture.allOf(
               Schedule.tracks(plan.faults(), plan.seed()).stream()
-                  .map(schedule -> new Track(schedule, this::armed, chronicler))
+                  .map(schedule -> new Track(schedule, this::onceLakeGrows, monitor))
                   .map(
                       track ->
                           CompletableFuture.runAsync(() -> track.play(end, plan.cycles()), threads))
@@ -153,9 +153,9 @@ final class FaultRun {
     }
   }
 
-  private Nemesis armed(FaultKind fault) {
+  private Nemesis onceLakeGrows(FaultKind fault) {
     return random -> {
-      chronicler.awaitProgress();
+      monitor.awaitProgress();
       return nemesis(fault).strike(random);
     };
   }

@@ -28,7 +28,7 @@ record Plan(
     Map<String, String> settings) {
 
   /** Maintenance runs every few seconds, so that faults strike in the middle of it. */
-  private static final Map<String, String> BRISK =
+  private static final Map<String, String> FREQUENT_MAINTENANCE =
       Map.of(
           "writer.lease",
           "3s",
@@ -44,7 +44,7 @@ record Plan(
           "30s");
 
   Map<String, String> daemonSettings() {
-    Map<String, String> all = new TreeMap<>(BRISK);
+    Map<String, String> all = new TreeMap<>(FREQUENT_MAINTENANCE);
     all.putAll(settings);
     return all;
   }

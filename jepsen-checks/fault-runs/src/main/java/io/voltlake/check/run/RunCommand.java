@@ -77,7 +77,7 @@ public final class RunCommand implements Callable<Integer>, Subcommand {
       }
       Plan plan = options.plan();
       if (isolated) {
-        FaultRun.conduct(plan, new RunFolder(requireNonNull(directory)));
+        FaultRun.run(plan, new RunFolder(requireNonNull(directory)));
         return 0;
       }
       RunFolder folder = newFolder();
@@ -86,7 +86,7 @@ public final class RunCommand implements Callable<Integer>, Subcommand {
       if (plan.faults().contains(FaultKind.PARTITION)) {
         conductInIsolation(plan, folder);
       } else {
-        FaultRun.conduct(plan, folder);
+        FaultRun.run(plan, folder);
       }
       return judge(folder);
     } catch (ClusterException | IOException | UncheckedIOException e) {

@@ -59,7 +59,7 @@ public final class Deliveries {
       String line = in.readLine();
       for (int number = 1; line != null; number++) {
         String next = in.readLine();
-        // A last line that was cut off records a step that was never taken.
+        // A line is written before its step, so the step of a cut-off last line never happened.
         if (next != null || whole) {
           try {
             apply(line.split("\t", 8), stream, open);

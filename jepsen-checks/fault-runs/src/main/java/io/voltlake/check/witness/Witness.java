@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Puts the witness between VoltDB and an export target. */
+/**
+ * Wraps an export target in the witness: an export client that journals every row and
+ * acknowledgement.
+ */
 public final class Witness {
   static final String DIRECTORY = "witness.directory";
   static final String TARGET_CLASS = "witness.target.class";

@@ -60,7 +60,7 @@ final class WitnessDecoder extends ExportDecoderBase {
       try {
         step.run();
       } catch (RuntimeException | Error e) {
-        // VoltDB takes this for an acknowledgement, so the target must answer for the block.
+        // VoltDB treats any such exception as an acknowledgement, and drops the block.
         journal.acknowledged(block, System.currentTimeMillis());
         throw e;
       }

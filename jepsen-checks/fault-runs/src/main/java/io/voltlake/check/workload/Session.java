@@ -14,7 +14,8 @@ import org.voltdb.client.ClientResponse;
 import org.voltdb.client.ProcCallException;
 
 /**
- * One client's connection to one node. It stays with that node, even on the wrong side of a cut.
+ * One client's connection to one node. It stays with that node, even when a network partition
+ * isolates it.
  */
 final class Session implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);

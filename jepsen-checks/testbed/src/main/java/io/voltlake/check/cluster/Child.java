@@ -63,7 +63,7 @@ public final class Child implements AutoCloseable {
             "-XX:TieredStopAtLevel=1"));
   }
 
-  /** Whether this JVM is ending, as on Ctrl-C, so that children die and that is no news. */
+  /** Whether this JVM is ending, as on Ctrl-C, in which case a child's death is expected. */
   public static boolean isShuttingDown() {
     return Reaper.isClosing();
   }
@@ -101,7 +101,7 @@ public final class Child implements AutoCloseable {
     Waiting.until(
         limit,
         () -> {
-          // Asked first, so that the last words of a process that exits still count.
+          // Read before the condition is tested, so that a process's last output still counts.
           boolean ended = !isAlive();
           held.set(condition.getAsBoolean());
           return ended || held.get();

@@ -1,5 +1,6 @@
 package io.voltlake.check.cluster;
 
+import com.google.common.xml.XmlEscapers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -137,9 +138,6 @@ public final class Deployment {
   }
 
   private static String escape(String text) {
-    return text.replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("\"", "&quot;");
+    return XmlEscapers.xmlAttributeEscaper().escape(text);
   }
 }

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One VoltDB server. It keeps its folder and ports from one life to the next. */
+/** One VoltDB server. It keeps its folder and ports across restarts. */
 public final class VoltNode {
   /** Relative, so that each node writes into its own root. */
   static final String SNAPSHOTS = "voltdbroot/snapshots";
@@ -98,7 +98,9 @@ public final class VoltNode {
     process().awaitSuccess(START_LIMIT);
   }
 
-  /** The one command that starts, recovers or rejoins, whichever the others' state calls for. */
+  /**
+   * The one command that starts, recovers or rejoins, depending on the state of the other nodes.
+   */
   void probe(List<VoltNode> members) {
     String mesh = members.stream().map(VoltNode::meshAddress).collect(Collectors.joining(","));
     launch(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's connection to the proxy, and the request that is now on it. */
 final class Exchange implements Closeable {
-  /** Servers close idle connections; a new one after this long is never found closed. */
+  /** Servers close idle connections, so we reconnect after this long without a request. */
   private static final long REUSE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Connection client;

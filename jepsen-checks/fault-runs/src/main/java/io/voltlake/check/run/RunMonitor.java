@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Notes faults, surprises and progress as they happen, and tells the user. */
-final class Chronicler implements Track.Listener, AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Chronicler.class);
+/** Records faults, unexpected events and row counts as they happen, and logs them. */
+final class RunMonitor implements Track.Listener, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunMonitor.class);
   private static final Duration PROGRESS_LIMIT = Duration.ofSeconds(30);
   private static final int SAMPLE_SECONDS = 2;
   private static final int SAMPLES_PER_REPORT = 10;
@@ -35,7 +35,7 @@ final class Chronicler implements Track.Listener, AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Future<?> sampling;
 
-  Chronicler(Collection<Recorder> recorders, List<TableLocation> tables) {
+  RunMonitor(Collection<Recorder> recorders, List<TableLocation> tables) {
     this.recorders = recorders;
     this.tables = tables.stream().map(RowCounter::new).toList();
     sampling =

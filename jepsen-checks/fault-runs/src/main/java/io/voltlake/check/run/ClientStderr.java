@@ -9,11 +9,11 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 
 /** VoltDB's client prints a stack trace for each lost connection, which would bury the progress. */
-final class ClientNoise extends OutputStream {
+final class ClientStderr extends OutputStream {
   private final OutputStream terminal;
   private final OutputStream log;
 
-  private ClientNoise(OutputStream terminal, OutputStream log) {
+  private ClientStderr(OutputStream terminal, OutputStream log) {
     this.terminal = terminal;
     this.log = log;
   }
@@ -21,7 +21,7 @@ final class ClientNoise extends OutputStream {
   /** From now on, what the client's threads write to stderr goes to the file. */
   static void divertTo(Path file) throws IOException {
     OutputStream log = new FileOutputStream(file.toFile());
-    System.setErr(new PrintStream(new ClientNoise(System.err, log), true, UTF_8));
+    System.setErr(new PrintStream(new ClientStderr(System.err, log), true, UTF_8));
   }
 
   @Override
