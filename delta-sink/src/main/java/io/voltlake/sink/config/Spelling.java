@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the word that a mistyped one was meant to be. */
 public final class Spelling {
@@ -26,16 +26,6 @@ public final class Spelling {
 
   private static int edits(String typed, String known) {
     String from = typed.substring(0, Math.min(typed.length(), LONGEST)).toLowerCase(Locale.ROOT);
-    String to = known.toLowerCase(Locale.ROOT);
-    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-    for (int i = 0; i < from.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 0; j < to.length(); j++) {
-        int replaced = diagonal + (from.charAt(i) == to.charAt(j) ? 0 : 1);
-        diagonal = row[j + 1];
-        row[j + 1] = Math.min(replaced, Math.min(row[j], diagonal) + 1);
-      }
-    }
-    return row[to.length()];
+    return LevenshteinDistance.getDefaultInstance().apply(from, known.toLowerCase(Locale.ROOT));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -11,7 +12,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
@@ -46,7 +46,6 @@ public final class TextFile {
     if (bytes.length >= 2 && (bytes[0] == 0 || bytes[1] == 0)) {
       return bytes[0] == 0 ? UTF_16BE : UTF_16LE;
     }
-    boolean utf8 = Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
-    return utf8 ? UTF_8 : Charset.forName("windows-1252");
+    return Utf8.isWellFormed(bytes) ? UTF_8 : Charset.forName("windows-1252");
   }
 }

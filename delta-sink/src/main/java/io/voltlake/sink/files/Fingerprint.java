@@ -2,10 +2,9 @@ package io.voltlake.sink.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import io.voltlake.sink.storage.ObjectStore;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /** Names things by 64 bits of SHA-256, so that millions of them fit in memory. */
 final class Fingerprint {
@@ -17,11 +16,6 @@ final class Fingerprint {
   }
 
   static long of(String text) {
-    try {
-      return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)))
-          .getLong();
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+    return ByteBuffer.wrap(Hashing.sha256().hashString(text, UTF_8).asBytes()).getLong();
   }
 }

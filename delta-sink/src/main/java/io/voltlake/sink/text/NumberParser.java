@@ -3,6 +3,7 @@ package io.voltlake.sink.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import com.google.common.base.CharMatcher;
 import io.voltlake.connector.row.ColumnBuilder;
 import io.voltlake.connector.row.ColumnType;
 import java.math.BigDecimal;
@@ -10,10 +11,15 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
-/** Reads numbers exactly or not at all. The exporter's usual spellings allocate nothing. */
+/**
+ * Reads numbers exactly or not at all. Integers and decimals as the exporter spells them have a
+ * fast path, which allocates nothing; any other spelling goes to BigDecimal.
+ */
 final class NumberParser {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d{1,400}(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
+  private static final CharMatcher FLOAT_CHARACTERS =
+      CharMatcher.anyOf("0123456789.-+Ee").precomputed();
   private static final int LONG_DIGITS = 18;
   private static final long EXACT_IN_DOUBLE = 1L << 53;
   private static final long NOT_PLAIN = -1;
@@ -47,28 +53,8 @@ final class NumberParser {
   }
 
   static double floating(byte[] text, int from, int to) throws BadRecord {
-    int start = afterMinus(text, from, to);
-    int point = pointIn(text, start, to);
-    int places = Math.max(0, to - point - 1);
-    if (point > start && to - start <= LONG_DIGITS + 1 && places <= LONG_DIGITS) {
-      long whole = digits(text, start, point);
-      long fraction = digits(text, to - places, to);
-      long scaled = whole * POWERS_OF_TEN[places] + fraction;
-      if (whole >= 0 && fraction >= 0 && scaled < EXACT_IN_DOUBLE) {
-        // Both operands are exact, so the one division rounds correctly.
-        double magnitude = (double) scaled / (double) POWERS_OF_TEN[places];
-        return start == from ? magnitude : -magnitude;
-      }
-    }
-    return unusualFloating(text, from, to);
-  }
-
-  private static double unusualFloating(byte[] text, int from, int to) throws BadRecord {
     String spelling = new String(text, from, to - from, ISO_8859_1).trim();
-    boolean numeric = true;
-    for (int at = 0; at < spelling.length(); at++) {
-      numeric &= "0123456789.-+Ee".indexOf(spelling.charAt(at)) >= 0;
-    }
+    boolean numeric = FLOAT_CHARACTERS.matchesAllOf(spelling);
     if (!numeric && !List.of("NaN", "Infinity", "-Infinity").contains(spelling)) {
       throw notANumber();
     }
@@ -118,15 +104,7 @@ final class NumberParser {
   /** The value of up to 19 digits; negative if there is anything else, or they overflow. */
   static long digits(byte[] text, int from, int to) {
     long value = 0;
-    int at = from;
-    for (; at <= to - Long.BYTES; at += Long.BYTES) {
-      long eight = EightBytes.eightDigits(text, at);
-      if (eight < 0) {
-        return NOT_PLAIN;
-      }
-      value = value * POWERS_OF_TEN[Long.BYTES] + eight;
-    }
-    for (; at < to; at++) {
+    for (int at = from; at < to; at++) {
       int digit = text[at] - '0';
       if (digit < 0 || digit > 9) {
         return NOT_PLAIN;

@@ -56,14 +56,14 @@ public final class Splitter {
     fields.view(in);
     for (int at = from; at < to - 1 && in[at] == quote; at += 2) {
       int start = ++at;
-      at = EightBytes.indexOf(in, quote, at);
+      at = indexOf(in, quote, at);
       int end = at;
       while (at < to - 2 && in[at + 1] == quote) {
         if (!isCopy) {
           return splitAsExported(Arrays.copyOfRange(in, from, to), 0, to - from, true);
         }
         int kept = at + 1;
-        at = EightBytes.indexOf(in, quote, at + 2);
+        at = indexOf(in, quote, at + 2);
         System.arraycopy(in, kept, in, end, at - kept);
         end += at - kept;
       }
@@ -75,6 +75,15 @@ public final class Splitter {
       }
     }
     return false;
+  }
+
+  /** There is always one, since the record ends in a quote. */
+  private static int indexOf(byte[] in, byte quote, int from) {
+    int at = from;
+    while (in[at] != quote) {
+      at++;
+    }
+    return at;
   }
 
   /** Latin-1 carries each byte through unchanged, so bad UTF-8 is still seen afterwards. */

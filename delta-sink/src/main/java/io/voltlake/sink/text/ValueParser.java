@@ -2,23 +2,22 @@ package io.voltlake.sink.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import io.voltlake.connector.row.ColumnBuilder;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.sink.config.Settings;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HexFormat;
 
 /** Reads one field into a column of any type. For one thread. */
 final class ValueParser {
+  private static final byte[] NULL = "NULL".getBytes(UTF_8);
+
   private final TimestampParser timestamps;
   private final boolean hex;
-  private final CharsetDecoder utf8 = UTF_8.newDecoder();
-  private final CharBuffer discarded = CharBuffer.allocate(512);
 
   ValueParser(Settings settings) {
     timestamps = new TimestampParser(settings);
@@ -31,7 +30,7 @@ final class ValueParser {
     byte[] text = fields.bytes();
     int from = fields.start(field);
     int to = fields.end(field);
-    if (isNull(text, from, to)) {
+    if (Arrays.equals(text, from, to, NULL, 0, NULL.length)) {
       column.addNull();
       return;
     }
@@ -42,11 +41,11 @@ final class ValueParser {
         case FLOAT -> column.addDouble(NumberParser.floating(text, from, to));
         case DECIMAL -> NumberParser.addDecimal(text, from, to, column);
         case TIMESTAMP -> column.addLong(timestamps.parse(text, from, to, exportMicros));
-        case DATE -> column.addLong(epochDay(new String(text, from, to - from, UTF_8)));
-        case BOOLEAN -> column.addBoolean(isTrue(new String(text, from, to - from, UTF_8)));
+        case DATE -> column.addLong(epochDay(fields.text(field)));
+        case BOOLEAN -> column.addBoolean(isTrue(fields.text(field)));
         case VARCHAR -> addText(text, from, to, column);
         case VARBINARY -> {
-          byte[] bytes = hex ? fromHex(text, from, to) : fromBase64(text, from, to);
+          byte[] bytes = binary(fields.text(field));
           column.addBytes(bytes, 0, bytes.length);
         }
       }
@@ -70,55 +69,24 @@ final class ValueParser {
     return text.equalsIgnoreCase("true");
   }
 
-  private static boolean isNull(byte[] text, int from, int to) {
-    return to - from == 4
-        && text[from] == 'N'
-        && text[from + 1] == 'U'
-        && text[from + 2] == 'L'
-        && text[from + 3] == 'L';
-  }
-
-  private void addText(byte[] text, int from, int to, ColumnBuilder column) throws BadRecord {
-    int allBits = 0;
-    for (int at = from; at < to; at++) {
-      allBits |= text[at];
-    }
-    if (allBits < 0) {
-      ByteBuffer rest = ByteBuffer.wrap(text, from, to - from);
-      utf8.reset();
-      while (rest.hasRemaining()) {
-        if (utf8.decode(rest, discarded.clear(), true).isError()) {
-          throw new BadRecord("is not UTF-8; for a file in another encoding set import.encoding");
-        }
-      }
+  private static void addText(byte[] text, int from, int to, ColumnBuilder column)
+      throws BadRecord {
+    if (!Utf8.isWellFormed(text, from, to - from)) {
+      throw new BadRecord("is not UTF-8; for a file in another encoding set import.encoding");
     }
     column.addBytes(text, from, to - from);
   }
 
-  private static byte[] fromHex(byte[] text, int from, int to) throws BadRecord {
-    byte[] bytes = new byte[(to - from) / 2];
-    boolean valid = (to - from) % 2 == 0;
-    for (int index = 0; valid && index < bytes.length; index++) {
-      int high = Character.digit(text[from + 2 * index], 16);
-      int low = Character.digit(text[from + 2 * index + 1], 16);
-      valid = (high | low) >= 0;
-      bytes[index] = (byte) (high << 4 | low);
-    }
-    if (!valid) {
-      throw new BadRecord("is not hex; if the exporter writes base64, set export.binaryencoding");
-    }
-    return bytes;
-  }
-
-  private static byte[] fromBase64(byte[] text, int from, int to) throws BadRecord {
-    String problem = "is not base64; if the exporter writes hex, set export.binaryencoding";
-    if ((to - from) % 4 != 0) {
-      throw new BadRecord(problem);
-    }
+  private byte[] binary(String text) throws BadRecord {
     try {
-      return Base64.getDecoder().decode(Arrays.copyOfRange(text, from, to));
+      if (!hex && text.length() % 4 != 0) {
+        throw new IllegalArgumentException("the exporter always pads");
+      }
+      return hex ? HexFormat.of().parseHex(text) : Base64.getDecoder().decode(text);
     } catch (IllegalArgumentException e) {
-      throw new BadRecord(problem);
+      throw new BadRecord(
+          "is not %s; if the exporter writes %s, set export.binaryencoding"
+              .formatted(hex ? "hex" : "base64", hex ? "base64" : "hex"));
     }
   }
 }

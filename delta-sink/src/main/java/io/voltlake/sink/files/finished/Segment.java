@@ -1,5 +1,6 @@
 package io.voltlake.sink.files.finished;
 
+import com.google.common.primitives.Longs;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -30,16 +31,7 @@ record Segment(Map<Long, Entry> folders) {
     }
 
     private static long[] union(long[] first, long[] second) {
-      long[] all = Arrays.copyOf(first, first.length + second.length);
-      System.arraycopy(second, 0, all, first.length, second.length);
-      Arrays.sort(all);
-      int kept = 0;
-      for (long file : all) {
-        if (kept == 0 || all[kept - 1] != file) {
-          all[kept++] = file;
-        }
-      }
-      return kept == all.length ? all : Arrays.copyOf(all, kept);
+      return Arrays.stream(Longs.concat(first, second)).sorted().distinct().toArray();
     }
   }
 
