@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A directory as a store: write a hidden file, fsync, link or rename it, fsync the directory. */
 public final class DiskStore implements ObjectStore {
-  /** Ends the names of files still being written. A crash can leave them, for vacuum. */
+  /** Ends the names of files still being written. Vacuum removes those that a crash leaves. */
   public static final String PARTIAL_SUFFIX = ".partial";
 
-  private static final Set<String> LASTING_REASONS =
+  private static final Set<String> PERMANENT_REASONS =
       Set.of(
           "Permission denied",
           "Not a directory",
@@ -169,7 +169,10 @@ public final class DiskStore implements ObjectStore {
         .formatted(e.getInput(), e.getReason());
   }
 
-  /** A directory that exists may be left from a process that died before it synced the parent. */
+  /**
+   * Creates a directory and syncs its parent. One that exists is synced too, once, because the
+   * process that created it may have died before doing so.
+   */
   private void makeDurable(Path directory) throws IOException {
     Path parent = directory.getParent();
     boolean exists = Files.isDirectory(directory);
@@ -214,7 +217,7 @@ public final class DiskStore implements ObjectStore {
       reason = cause.toString();
     }
     String message = "%s: cannot %s: %s. ".formatted(file, verb, reason);
-    return LASTING_REASONS.contains(reason)
+    return PERMANENT_REASONS.contains(reason)
         ? new StoreRefusal(
             message + "Check the path, its permissions, and that it allows hard links.")
         : new IOException(message + "Check the disk's free space and mount.", cause);

@@ -1,6 +1,7 @@
 package io.voltlake.sink.storage;
 
 import static io.voltlake.sink.storage.S3Endpoint.firstOf;
+import static java.util.Objects.requireNonNull;
 
 import io.minio.credentials.AwsConfigProvider;
 import io.minio.credentials.Credentials;
@@ -58,7 +59,12 @@ final class S3Credentials {
     return source;
   }
 
-  /** The keys as they are now. While the source cannot be read, the last ones serve. */
+  /** What {@link #current} last returned. The SDK signs with these. */
+  Credentials lastRead() {
+    return requireNonNull(lastGood);
+  }
+
+  /** Reads the keys afresh. If the source cannot be read just now, returns the last good ones. */
   Credentials current() throws IOException {
     try {
       Credentials fresh = cleaned(provider.fetch());
@@ -94,7 +100,7 @@ final class S3Credentials {
     return new S3Credentials(source, () -> keys).checked("Mend them.");
   }
 
-  /** The file is read for each request, which costs little beside it, so keys can rotate. */
+  /** The file is read before each request, so that its keys can be rotated without a restart. */
   private static S3Credentials profile(Map<String, String> environment) {
     String home = firstOf(environment, "HOME").orElse(System.getProperty("user.home"));
     String file =
@@ -115,7 +121,7 @@ final class S3Credentials {
     }
   }
 
-  /** The HTTP client would refuse an odd character in a header by quoting the whole value. */
+  /** Refuses what cannot go in a header here, because the HTTP client's error would quote it. */
   private static Credentials cleaned(Credentials keys) {
     String accessKey = keys.accessKey().strip();
     String token = keys.sessionToken() == null ? "" : keys.sessionToken().strip();

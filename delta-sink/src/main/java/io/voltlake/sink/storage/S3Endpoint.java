@@ -1,7 +1,6 @@
 package io.voltlake.sink.storage;
 
 import io.minio.Http;
-import io.minio.errors.MinioException;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import java.util.Map;
@@ -9,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
-/** The server's address and region, and the URL of each request to it. */
+/** The server's address and region, and whether the bucket goes in the host name. */
 final class S3Endpoint {
   private final Http.BaseUrl base;
   private final String region;
@@ -26,7 +25,7 @@ final class S3Endpoint {
             .or(() -> given.map(Http.BaseUrl::region))
             .or(() -> firstOf(environment, "AWS_REGION", "AWS_DEFAULT_REGION"))
             .orElse(Http.US_EAST_1);
-    if (!region.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,62}")) {
+    if (!region.matches("[A-Za-z0-9]([A-Za-z0-9_-]{0,61}[A-Za-z0-9])?")) {
       throw new SettingsException("s3.region=" + region + ": expected a name such as eu-west-1");
     }
     String domain = region.startsWith("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com";
@@ -45,14 +44,8 @@ final class S3Endpoint {
     return region;
   }
 
-  HttpUrl url(S3Request request) throws MinioException {
-    S3Location place = request.location();
-    return base.buildUrl(
-        request.method(),
-        place.bucket(),
-        request.isListing() ? null : place.key(),
-        region,
-        new Http.QueryParameters(request.query()));
+  Http.BaseUrl baseUrl() {
+    return base;
   }
 
   @Override

@@ -1,156 +1,108 @@
 package io.voltlake.sink.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.minio.AbortMultipartUploadArgs;
+import io.minio.CompleteMultipartUploadArgs;
+import io.minio.CreateMultipartUploadArgs;
+import io.minio.HeadObjectArgs;
 import io.minio.Http;
-import io.minio.Xml;
-import io.minio.errors.XmlParserException;
-import io.minio.messages.CompleteMultipartUpload;
-import io.minio.messages.InitiateMultipartUploadResult;
+import io.minio.UploadPartArgs;
 import io.minio.messages.Part;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds at most one part in memory. An object that fits in one is a single plain PUT. */
-final class S3Upload extends ObjectStore.Upload {
-  static final int PART_BYTES = 8 << 20;
-
+/** S3's multipart upload. */
+final class S3Upload extends MultipartUpload {
   private static final Logger LOG = LoggerFactory.getLogger(S3Upload.class);
-  private static final int MAX_PARTS = 10_000;
-  private static final String MARK_HEADER = "x-amz-meta-voltlake-upload";
+  private static final String TAG_HEADER = "x-amz-meta-voltlake-upload";
 
-  private final S3Store store;
-  private final S3Client client;
-  private final S3Location location;
+  private final S3Bucket bucket;
+  private final BucketPath object;
   private final List<Part> parts = new ArrayList<>();
-  private Payload pending = new Payload();
   private String uploadId = "";
-  private String mark = "";
-  private boolean open = true;
 
-  S3Upload(S3Store store, S3Client client, S3Location location) {
-    this.store = store;
-    this.client = client;
-    this.location = location;
+  /** Stored with the object, so that we can tell it from an older one under the same key. */
+  private String tag = "";
+
+  S3Upload(S3Bucket bucket, BucketPath object) {
+    super(bucket, object);
+    this.bucket = bucket;
+    this.object = object;
   }
 
   @Override
-  public void write(int value) throws IOException {
-    write(new byte[] {(byte) value}, 0, 1);
-  }
-
-  @Override
-  public void write(byte[] bytes, int offset, int length) throws IOException {
-    Objects.checkFromIndexSize(offset, length, bytes.length);
-    requireOpen();
-    for (int done = 0; done < length; ) {
-      if (pending.contentLength() == PART_BYTES) {
-        open = false; // Stays so if the part fails: some of these bytes would be missing.
-        sendPart();
-        open = true;
-      }
-      int count = Math.min(length - done, PART_BYTES - (int) pending.contentLength());
-      pending.append(bytes, offset + done, count);
-      done += count;
+  void sendPart(int number, byte[] content) throws IOException {
+    if (number == 1) {
+      begin();
     }
+    Http.Headers checksum = S3Bucket.checksumOf(content);
+    UploadPartArgs args =
+        S3Bucket.about(object, UploadPartArgs.builder())
+            .uploadId(uploadId)
+            .partNumber(number)
+            .data(content, content.length)
+            .headers(checksum)
+            .build();
+    String etag = bucket.send("write", object, s3 -> s3.uploadPart(args)).part().etag();
+    parts.add(
+        new Part(
+            number, etag, null, checksum.getFirst(S3Bucket.CHECKSUM_HEADER), null, null, null));
   }
 
   @Override
-  public void finish() throws IOException {
-    requireOpen();
-    open = false;
+  void complete() throws IOException {
+    CompleteMultipartUploadArgs args =
+        S3Bucket.about(object, CompleteMultipartUploadArgs.builder())
+            .uploadId(uploadId)
+            .parts(parts.toArray(Part[]::new))
+            .maxRetries(1)
+            .build();
+    boolean confirmed =
+        bucket
+            .sendUnless("NoSuchUpload", "write", object, s3 -> s3.completeMultipartUpload(args))
+            .map(reply -> reply.etag())
+            .isPresent();
+    // An earlier attempt may have completed the upload, and its reply been lost.
+    if (!confirmed && !storedTag().equals(Optional.of(tag))) {
+      throw new IOException(object + ": cannot write: the store dropped the upload before its end");
+    }
+    uploadId = "";
+  }
+
+  @Override
+  void abandon() {
     if (uploadId.isEmpty()) {
-      store.put(location, pending);
-    } else {
-      sendPart();
-      complete();
-      uploadId = "";
+      return;
     }
-  }
-
-  @Override
-  public void close() {
-    open = false;
-    pending = new Payload();
-    if (!uploadId.isEmpty()) {
-      try {
-        client.sendOnce(S3Request.of(Http.Method.DELETE, location).withQuery("uploadId", uploadId));
-      } catch (IOException e) {
-        LOG.debug("Leaving an unfinished upload for the store to expire: {}", e.getMessage());
-      }
-      uploadId = "";
-    }
-  }
-
-  private void requireOpen() throws IOException {
-    if (!open) {
-      throw new IOException(location + ": cannot write: the upload has ended");
+    AbortMultipartUploadArgs args =
+        S3Bucket.about(object, AbortMultipartUploadArgs.builder()).uploadId(uploadId).build();
+    uploadId = "";
+    try {
+      bucket.sendOnce(s3 -> s3.abortMultipartUpload(args));
+    } catch (IOException e) {
+      LOG.debug("Leaving the parts of {} for the store to expire: {}", object, e.getMessage());
     }
   }
 
   private void begin() throws IOException {
-    mark = UUID.randomUUID().toString();
-    S3Request request =
-        S3Request.post(location, new Payload())
-            .withQuery("uploads", "")
-            .withHeader("x-amz-checksum-algorithm", "CRC32C")
-            .withHeader(MARK_HEADER, mark)
-            .withHeaders(client.encryption());
-    S3Reply reply = client.send(request);
+    tag = UUID.randomUUID().toString();
+    Http.Headers headers = new Http.Headers("x-amz-checksum-algorithm", "CRC32C", TAG_HEADER, tag);
+    CreateMultipartUploadArgs args =
+        S3Bucket.about(object, CreateMultipartUploadArgs.builder())
+            .headers(headers.putAll(bucket.encryption()))
+            .build();
     uploadId =
-        reply
-            .parse(InitiateMultipartUploadResult.class)
-            .orElseThrow(() -> client.notS3(request, reply))
-            .uploadId();
+        bucket.send("write", object, s3 -> s3.createMultipartUpload(args)).result().uploadId();
   }
 
-  private void sendPart() throws IOException {
-    if (uploadId.isEmpty()) {
-      begin();
-    }
-    int number = parts.size() + 1;
-    if (number > MAX_PARTS) {
-      throw new StoreRefusal(location + ": cannot write: an object holds at most 78 GiB");
-    }
-    S3Reply reply =
-        client.send(
-            S3Request.put(location, pending)
-                .withQuery("uploadId", uploadId)
-                .withQuery("partNumber", Integer.toString(number)));
-    parts.add(new Part(number, reply.header("ETag"), null, pending.checksum(), null, null, null));
-    pending = new Payload();
-  }
-
-  private void complete() throws IOException {
-    S3Request request = S3Request.post(location, partList()).withQuery("uploadId", uploadId);
-    S3Reply reply = client.send(request, "NoSuchUpload");
-    boolean stored = reply.succeeded() && !reply.element("ETag").isEmpty();
-    // An attempt whose reply was lost or cut short may have done it; then the object has our mark.
-    if (!stored && !mark.equals(storedMark())) {
-      throw new IOException(request.cannot() + "the store dropped the upload before its end");
-    }
-  }
-
-  private String storedMark() throws IOException {
-    return client
-        .send(
-            S3Request.of(Http.Method.GET, location).withHeader("Range", "bytes=0-0"),
-            "NoSuchKey",
-            "InvalidRange")
-        .header(MARK_HEADER);
-  }
-
-  private Payload partList() throws IOException {
-    try {
-      return Payload.of(
-          Xml.marshal(new CompleteMultipartUpload(parts.toArray(Part[]::new))).getBytes(UTF_8));
-    } catch (XmlParserException e) {
-      throw new IOException(location + ": cannot list the upload's parts", e);
-    }
+  private Optional<String> storedTag() throws IOException {
+    HeadObjectArgs args = S3Bucket.about(object, HeadObjectArgs.builder()).build();
+    return bucket
+        .sendUnless("NoSuchKey", "write", object, s3 -> s3.headObject(args))
+        .map(reply -> reply.headers().get(TAG_HEADER));
   }
 }

@@ -75,8 +75,8 @@ public final class Stores {
       case "" -> onDisk(location);
       case "file" -> onDisk(pathOfFileUri(location));
       case "s3", "s3a" -> {
-        S3Location root = S3Location.parse(location);
-        yield new S3Store(new S3Client(settings, environment), root);
+        BucketPath root = BucketPath.inS3(location);
+        yield new BucketStore(new S3Bucket(root.bucket(), settings, environment), root);
       }
       default ->
           throw new SettingsException(
@@ -94,11 +94,8 @@ public final class Stores {
     if (!exclusive) {
       throw new StoreRefusal(
           store.uri("")
-              + (store instanceof S3Store s3
-                  ? ": the server at "
-                      + s3.endpoint()
-                      + " ignores If-None-Match"
-                      + S3Failures.UPGRADE
+              + (store instanceof BucketStore remote
+                  ? ": " + remote.bucket().whyUnsafe()
                   : ": this file system lets a hard link replace a file. Use another one."));
     }
   }

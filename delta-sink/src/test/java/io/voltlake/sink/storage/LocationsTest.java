@@ -111,8 +111,9 @@ class LocationsTest {
     Settings settings =
         new Settings(
             Map.of("s3.endpoint", endpoint, "s3.region", region, "s3.path.style", pathStyle));
-    S3Request request = S3Request.of(Http.Method.GET, S3Location.parse("s3://lake/a b"));
-    assertThat(new S3Endpoint(settings, Map.of()).url(request)).hasToString(url);
+    S3Endpoint server = new S3Endpoint(settings, Map.of());
+    assertThat(server.baseUrl().buildUrl(Http.Method.GET, "lake", "a b", server.region(), null))
+        .hasToString(url);
   }
 
   @Test

@@ -51,6 +51,16 @@ abstract class ObjectStoreContract {
   }
 
   @Test
+  void deletesManyKeysAtOnceWhetherOrNotTheyExist() throws IOException {
+    for (String key : List.of("a", " <b&c> ", "é", "kept")) {
+      store.put(key, bytes("x"));
+    }
+    store.deleteAll(List.of());
+    store.deleteAll(List.of("a", "never", " <b&c> ", "é"));
+    assertThat(names("", "")).containsExactly("kept");
+  }
+
+  @Test
   void readsExactRangesOrSaysWhyNot() throws IOException {
     store.put("digits", bytes("0123456789"));
     assertThat(store.read("digits", 0, 10)).isEqualTo(bytes("0123456789"));

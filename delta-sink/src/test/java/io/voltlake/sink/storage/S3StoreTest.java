@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -191,13 +192,28 @@ class S3StoreTest extends ObjectStoreContract {
 
   @Test
   void theServerRefusesBytesThatChangedOnTheWay() throws IOException {
-    try (S3Client client = new S3Client(new Settings(minio.settings()), minio.environment())) {
-      S3Request damaged =
-          S3Request.put(S3Location.parse(store.uri("key")), Payload.of(bytes("damaged")))
-              .withHeader("x-amz-checksum-crc32c", Payload.of(bytes("written")).checksum());
-      assertThat(client.sendOnce(damaged).isPassingFailure()).isTrue();
-    }
-    assertThat(store.read("key")).isEmpty();
+    FaultProxy.Rule damage = proxy.inject(Request.first(2), Fault.damage());
+    assertThat(store.putIfAbsent("key", bytes("written"))).isTrue();
+    assertThat(damage.hits()).isEqualTo(2);
+    assertThat(store.read("key")).contains(bytes("written"));
+  }
+
+  @Test
+  void deletesAThousandKeysInOneRequest() throws IOException {
+    store.put("k1001", bytes("x"));
+    FaultProxy.Rule requests = proxy.count(Request.any());
+    store.deleteAll(IntStream.range(0, 1002).mapToObj(n -> "k" + n).toList());
+    assertThat(requests.hits()).isEqualTo(2);
+    assertThat(store.read("k1001")).isEmpty();
+  }
+
+  @Test
+  void keepsTheRequestsHeadersOutOfAFailure() {
+    proxy.inject(Request.any(), Fault.refuse());
+    assertThatThrownBy(() -> store.put("key", bytes("x")))
+        .hasMessageContaining("AccessDenied")
+        .hasMessageNotContainingAny("Credential=", "Authorization")
+        .hasNoCause();
   }
 
   private static ObjectStore openWith(Map<String, String> more) {

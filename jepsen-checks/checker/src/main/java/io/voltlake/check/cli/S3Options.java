@@ -2,6 +2,8 @@ package io.voltlake.check.cli;
 
 import io.voltlake.check.table.S3Access;
 import io.voltlake.check.table.TableLocation;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,7 +21,18 @@ final class S3Options {
       description = "Default: VOLTLAKE_S3_REGION, AWS_REGION, or us-east-1.")
   private @Nullable String region;
 
+  @Option(
+      names = "--s3-instance-role",
+      description =
+          "Use the role of the EC2 instance, ECS task or EKS pod. Default:"
+              + " VOLTLAKE_S3_INSTANCE_ROLE.")
+  private boolean instanceRole;
+
   TableLocation locate(String uri) {
-    return TableLocation.of(uri, S3Access.from(System.getenv()).overriddenBy(endpoint, region));
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    if (instanceRole) {
+      environment.put("VOLTLAKE_S3_INSTANCE_ROLE", "true");
+    }
+    return TableLocation.of(uri, S3Access.from(environment).overriddenBy(endpoint, region));
   }
 }

@@ -65,6 +65,10 @@ final class Exchange implements Closeable {
     return reply;
   }
 
+  void damageRequest() {
+    requireNonNull(request).damageBody();
+  }
+
   void answer(HttpMessage reply) throws IOException {
     reply.writeTo(client.out());
   }

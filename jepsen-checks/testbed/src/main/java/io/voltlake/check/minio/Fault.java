@@ -36,6 +36,15 @@ public final class Fault {
         });
   }
 
+  /** Flips a bit of the request's body on its way to the server. */
+  public static Fault damage() {
+    return new Fault(
+        exchange -> {
+          exchange.damageRequest();
+          return false;
+        });
+  }
+
   /** 503 SlowDown. */
   public static Fault throttle() {
     return error(503, "SlowDown");

@@ -77,6 +77,12 @@ final class HttpMessage {
     return "";
   }
 
+  void damageBody() {
+    if (body.length > 0) {
+      body[body.length / 2] ^= 1;
+    }
+  }
+
   void writeTo(OutputStream out) throws IOException {
     out.write(head.getBytes(ISO_8859_1));
     out.write(body);

@@ -10,38 +10,44 @@ import java.util.stream.Collectors;
 /**
  * A place in a bucket. As in Hadoop and the AWS CLI, its text is literal: nothing is escaped.
  *
+ * @param origin the URI of the whole bucket, such as {@code s3://lake}
  * @param key without a slash at either end; "" is the whole bucket
  */
-record S3Location(String scheme, String bucket, String key) {
-  private static final Pattern FORM =
-      Pattern.compile("(?s)((?i:s3a?))://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(/.*)?");
+record BucketPath(String origin, String bucket, String key) {
+  private static final Pattern S3 =
+      Pattern.compile("(?s)((?i:s3a?)://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9]))(/.*)?");
   private static final Pattern SLASH = Pattern.compile("/");
 
-  static S3Location parse(String location) {
+  static BucketPath inS3(String location) {
     if (location.matches("(?s)[^/]*//([^/]*|[^/]*:.*)@.*")) {
       throw new SettingsException(
           "An S3 location must not hold credentials. Use AWS_ACCESS_KEY_ID and"
               + " AWS_SECRET_ACCESS_KEY, or the AWS profile.");
     }
-    Matcher parts = FORM.matcher(location);
+    Matcher parts = S3.matcher(location);
     if (!parts.matches() || parts.group(2).contains("..")) {
       throw new SettingsException(
           location
               + ": expected s3://bucket/prefix, with a bucket of 3 to 63 lower-case letters,"
               + " digits, dots and hyphens. The server's address goes in s3.endpoint.");
     }
-    S3Location root =
-        new S3Location(parts.group(1).toLowerCase(Locale.ROOT), parts.group(2), "")
+    return of(parts);
+  }
+
+  /** From a match whose groups are the origin, the bucket and the prefix. */
+  private static BucketPath of(Matcher parts) {
+    BucketPath root =
+        new BucketPath(parts.group(1).toLowerCase(Locale.ROOT), parts.group(2), "")
             .resolve(Objects.requireNonNullElse(parts.group(3), ""));
-    if (root.climbs()) {
-      throw new SettingsException(location + ": a prefix cannot have .. in it.");
+    if (root.hasDotDot()) {
+      throw new SettingsException(parts.group() + ": a prefix cannot have .. in it.");
     }
     return root;
   }
 
-  S3Location resolve(String relative) {
-    return new S3Location(
-        scheme,
+  BucketPath resolve(String relative) {
+    return new BucketPath(
+        origin,
         bucket,
         SLASH
             .splitAsStream(key + "/" + relative)
@@ -50,7 +56,7 @@ record S3Location(String scheme, String bucket, String key) {
   }
 
   /** Whether it has a ".." segment, which HTTP would resolve to somewhere else. */
-  boolean climbs() {
+  boolean hasDotDot() {
     return ("/" + key + "/").contains("/../");
   }
 
@@ -61,6 +67,6 @@ record S3Location(String scheme, String bucket, String key) {
 
   @Override
   public String toString() {
-    return scheme + "://" + bucket + (key.isEmpty() ? "" : "/" + key);
+    return origin + (key.isEmpty() ? "" : "/" + key);
   }
 }

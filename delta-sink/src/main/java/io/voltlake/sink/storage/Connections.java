@@ -7,27 +7,35 @@ import io.voltlake.sink.config.SettingsException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import javax.net.SocketFactory;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.ConnectionPool;
+import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 
-/** The HTTP client: its time-outs, its pool and whom it trusts. */
-final class S3Connections {
+/** The HTTP client under the SDKs: its time-outs, its pools and whom it trusts. */
+final class Connections {
   /** A request that trickles along is cut off after this many times {@code s3.timeout}. */
   private static final int WHOLE_CALL_TIMEOUTS = 12;
 
-  private S3Connections() {}
+  private Connections() {}
 
   static OkHttpClient open(Settings settings) {
     Duration timeout = settings.get(StorageSettings.TIMEOUT);
     OkHttpClient http =
         new OkHttpClient.Builder()
+            .dispatcher(unlimitedDispatcher())
             .protocols(List.of(Protocol.HTTP_1_1))
             .followRedirects(false)
             .socketFactory(new UndelayedSockets())
@@ -39,6 +47,65 @@ final class S3Connections {
             .callTimeout(timeout.multipliedBy(WHOLE_CALL_TIMEOUTS))
             .build();
     return settings.find(StorageSettings.CA_FILE).map(file -> trusting(http, file)).orElse(http);
+  }
+
+  /** Ends the requests under way, and drops the idle connections. */
+  static void close(OkHttpClient http) {
+    http.dispatcher().cancelAll();
+    http.dispatcher().executorService().shutdown();
+    http.connectionPool().evictAll();
+  }
+
+  /** Says why a server gave no answer, and names the setting that holds its address. */
+  static IOException explain(IOException cause, String server, String setting) {
+    String reason = reason(cause);
+    if (cause instanceof SSLPeerUnverifiedException) {
+      return new StoreRefusal(
+          "the certificate of %s is for another name. Check %s.".formatted(server, setting));
+    }
+    if (cause.getCause() instanceof CertificateException) {
+      return new StoreRefusal(
+          "the certificate of %s is not trusted (%s). Put its CA in s3.ca.file."
+              .formatted(server, reason));
+    }
+    if (cause instanceof SSLException && reason.matches(".*(plaintext|nrecognized|parse TLS).*")) {
+      return new StoreRefusal(
+          "%s does not speak TLS. Check the scheme of %s.".formatted(server, setting));
+    }
+    return new IOException(
+        "no answer from %s (%s). Check %s, and that the store is up."
+            .formatted(server, reason, setting),
+        cause);
+  }
+
+  private static String reason(Throwable failure) {
+    if (failure instanceof UnknownHostException) {
+      return "unknown host";
+    }
+    Throwable cause = failure.getCause();
+    if (cause != null && cause.getMessage() != null) {
+      return reason(cause);
+    }
+    return Objects.requireNonNullElse(failure.getMessage(), failure.toString())
+        .replaceAll("\\s+", " ");
+  }
+
+  /**
+   * By default OkHttp runs five requests to a host at a time, so one table's commit would wait for
+   * other tables. Every caller waits for its own request, and that bounds their number.
+   */
+  private static Dispatcher unlimitedDispatcher() {
+    Dispatcher dispatcher =
+        new Dispatcher(
+            Executors.newCachedThreadPool(
+                work -> {
+                  Thread thread = new Thread(work, "store-request");
+                  thread.setDaemon(true);
+                  return thread;
+                }));
+    dispatcher.setMaxRequests(Integer.MAX_VALUE);
+    dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
+    return dispatcher;
   }
 
   private static OkHttpClient trusting(OkHttpClient http, Path file) {
