@@ -1,13 +1,24 @@
 package io.voltlake.sink.delta;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.voltlake.sink.commit.IdentityRange;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Slots;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.parquet.JsonRecordReader;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A checkpoint: the files that together hold a table's state at one version. */
 public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
+  /** The kinds of action that say what a table is, without its files. */
+  static final Set<String> DEFINITION = Set.of("protocol", "metaData", "txn");
+
   private static final String STRINGS =
       "(MAP) { repeated group key_value { required binary key (STRING); optional binary value (STRING); } }";
 
@@ -34,6 +45,18 @@ public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
       """
           .replace("STRINGS", STRINGS);
 
+  /** What we need of the statistics that other engines may store as a struct in place of JSON. */
+  private static final String PARSED_STATISTICS =
+      "optional group stats_parsed { optional int64 numRecords; optional group minValues BOUNDS optional group maxValues BOUNDS }"
+          .replace(
+              "BOUNDS",
+              IdentityRange.COLUMNS.columns().stream()
+                  .map(column -> "optional int64 " + column.name() + ";")
+                  .collect(Collectors.joining(" ", "{ ", " }")));
+
+  private static final String READ_SCHEMA =
+      SCHEMA.replace("optional group add {", "optional group add { " + PARSED_STATISTICS);
+
   /** A checkpoint of one file. */
   static Checkpoint single(long version, long size) {
     String name = LogFiles.checkpoint(version).substring(LogFiles.DIRECTORY.length() + 1);
@@ -43,10 +66,51 @@ public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
   /** Visits the actions of the kinds given, such as {@code add}. */
   void read(ObjectStore store, Set<String> kinds, JsonRecordReader.Visitor visitor)
       throws IOException {
+    Set<String> found = new HashSet<>();
     for (ObjectStore.Entry part : parts) {
       JsonRecordReader.read(
-          store, LogFiles.DIRECTORY + "/" + part.name(), part.size(), SCHEMA, kinds, visitor);
+          store,
+          key(part),
+          part.size(),
+          READ_SCHEMA,
+          kinds,
+          action -> {
+            if (action.get("add") instanceof ObjectNode add) {
+              JsonNode parsed = add.remove("stats_parsed");
+              if (parsed != null && !add.hasNonNull("stats")) {
+                add.put("stats", parsed.toString());
+              }
+            } else if (action.path("txn").path("appId").asText().equals(Slots.EPOCH)) {
+              found.add(Slots.EPOCH);
+            } else if (action.path("metaData").path("configuration").has(TableDefinition.FORMAT)) {
+              found.add(TableDefinition.FORMAT);
+            }
+            action.fieldNames().forEachRemaining(found::add);
+            visitor.visit(action);
+          });
     }
+    if (kinds.containsAll(DEFINITION)) {
+      checkComplete(store, found);
+    }
+  }
+
+  /**
+   * Every commit of ours states its epoch, so a checkpoint without one has dropped our progress.
+   */
+  private void checkComplete(ObjectStore store, Set<String> found) throws Refusal {
+    String where = store.uri(key(parts.get(0)));
+    if (!found.contains("protocol") || !found.contains("metaData")) {
+      throw Refusal.incompatible(
+          where + ": this checkpoint has no protocol or metadata. Restore the log from a backup.");
+    } else if (found.contains(TableDefinition.FORMAT) && !found.contains(Slots.EPOCH)) {
+      throw Refusal.incompatible(
+          where
+              + ": another engine left Voltlake's txn actions out of this checkpoint, and repeats cannot be found without them. Restore the older log from a backup, or give the stream another table.name.");
+    }
+  }
+
+  private static String key(ObjectStore.Entry part) {
+    return LogFiles.DIRECTORY + "/" + part.name();
   }
 
   long writtenMillis() {

@@ -26,8 +26,9 @@ import org.slf4j.LoggerFactory;
  * newest. Say a writer has read version 7 and pauses. Others commit up to 500, and delete 0 to 399.
  * The writer wakes and creates version 8, which no reader will ever see. Clean-up deletes oldest
  * first, so the writer reads version 7 back: if that is unchanged, 8 had not been deleted either. A
- * long-delayed copy of a request could put even 7 back, so after a minute without such a check the
- * log is loaded again.
+ * long-delayed copy of a request could put even 7 back, so if the last such check is over a minute
+ * old, the writer also lists the log: nothing after 7 is deleted until a checkpoint after 7 exists.
+ * A slow store thus costs one more request, and never stops a commit.
  */
 public final class DeltaTableLog implements TableLog {
   private static final Logger LOG = LoggerFactory.getLogger(DeltaTableLog.class);
@@ -119,9 +120,16 @@ public final class DeltaTableLog implements TableLog {
     return author;
   }
 
+  /** Whether we can rule out that clean-up has deleted the version after the one last read. */
   private boolean headIsUnchanged(LogState state) throws IOException {
-    return Arrays.equals(store.read(LogFiles.entry(state.version())).orElse(null), state.head())
-        && !isOutOfDate();
+    byte[] stored = store.read(LogFiles.entry(state.version())).orElse(new byte[0]);
+    if (!Arrays.equals(stored, state.head())) {
+      return false;
+    } else if (stored.length == 0) {
+      // Another engine left only a checkpoint of this version.
+      return LogListing.of(store, state.version()).newestCheckpoint() == state.version();
+    }
+    return !isOutOfDate() || LogListing.of(store, state.version() + 1).newestCheckpoint() < 0;
   }
 
   private boolean isOutOfDate() {
@@ -145,7 +153,7 @@ public final class DeltaTableLog implements TableLog {
   @Override
   public Outcome commit(Change change) throws IOException {
     LogState state = loaded();
-    if (isOutOfDate() || (state.version() < 0 && !isEmptyLocation())) {
+    if (state.version() < 0 ? !isEmptyLocation() : isOutOfDate() && !headIsUnchanged(state)) {
       reload();
       return new Outcome.Stale();
     }
@@ -185,7 +193,7 @@ public final class DeltaTableLog implements TableLog {
             otherFile.set(file.name());
           }
         });
-    if (LogListing.of(store, 0).latest() >= 0) {
+    if (!LogListing.of(store, 0).isEmpty()) {
       return false;
     } else if (!"".equals(otherFile.get())) {
       throw Refusal.incompatible(

@@ -2,6 +2,7 @@ package io.voltlake.sink.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
@@ -66,6 +67,8 @@ public final class LogFiles {
           store.uri(entry(version))
               + ": this log entry is empty or damaged, so the table's content is unknown. Restore it from a backup.");
     }
+    // Some writers spell out every kind of action on each line, with null for all but one.
+    actions.forEach(action -> ((ObjectNode) action).removeNulls());
     return actions;
   }
 }

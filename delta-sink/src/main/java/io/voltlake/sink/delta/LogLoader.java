@@ -1,12 +1,12 @@
 package io.voltlake.sink.delta;
 
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableSpec;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -16,7 +16,6 @@ import org.slf4j.LoggerFactory;
 final class LogLoader {
   private static final Logger LOG = LoggerFactory.getLogger(LogLoader.class);
   private static final int MAX_ATTEMPTS = 10;
-  private static final int MAX_BAD_CHECKPOINTS = 3;
   private static final int MAX_LOOK_BACK = 100;
 
   private final ObjectStore store;
@@ -35,20 +34,21 @@ final class LogLoader {
         from = 0;
         listing = LogListing.of(store, from);
       }
-      if (listing.latest() < 0 && listing.checkpoints().isEmpty()) {
+      if (listing.isEmpty()) {
         return new LogState(store);
       }
-      // Entries are deleted only after a newer checkpoint exists. If none has appeared, no entry
-      // that
-      // we read was deleted and written again by a paused writer, and a missing file is truly lost.
       try {
         LogState state = replay(listing);
-        if (LogListing.of(store, from).newestCheckpoint() == listing.newestCheckpoint()) {
+        if (isIntact(listing, from)) {
           return state;
         }
       } catch (NoSuchFileException missing) {
-        if (LogListing.of(store, from).newestCheckpoint() == listing.newestCheckpoint()) {
-          throw missing;
+        if (listing.hasV2Checkpoint()) {
+          throw Refusal.incompatible(
+              store.uri(LogFiles.DIRECTORY)
+                  + ": another engine turned on V2 checkpoints, and Voltlake reads only protocol (1, 2). Drop the table feature v2Checkpoint, or give the stream another table.name.");
+        } else if (LogListing.of(store, from).newestCheckpoint() == listing.newestCheckpoint()) {
+          throw missing; // With no newer checkpoint, clean-up cannot explain it.
         }
       }
       if (attempt == MAX_ATTEMPTS) {
@@ -57,6 +57,16 @@ final class LogLoader {
                 + ": the log changes faster than it can be read. Try again.");
       }
     }
+  }
+
+  /**
+   * Whether the entries that we read are those that we listed. Had clean-up deleted one meanwhile,
+   * a paused writer might have put another in its place. Clean-up needs a newer checkpoint.
+   */
+  private boolean isIntact(LogListing before, long from) throws IOException {
+    LogListing after = LogListing.of(store, from, before.latest(), file -> {});
+    return after.newestCheckpoint() == before.newestCheckpoint()
+        || (before.latest() >= 0 && after.fingerprint() == before.fingerprint());
   }
 
   /** Only a hint: the pointer may be stale, damaged or absent. */
@@ -95,19 +105,15 @@ final class LogLoader {
     try {
       return LogState.at(store, listing.checkpoints().get(0));
     } catch (IOException failure) {
-      LogState older = fallBack(listing.newestCheckpoint()).orElseThrow(() -> failure);
+      LogState older = fallBack(listing.checkpoints().get(0)).orElseThrow(() -> failure);
       LOG.warn("Passing over a checkpoint that cannot be read: {}", failure.getMessage());
       return older;
     }
   }
 
-  private Optional<LogState> fallBack(long bad) throws IOException {
-    List<Checkpoint> older =
-        LogListing.of(store, 0).checkpoints().stream()
-            .filter(found -> found.version() < bad)
-            .limit(MAX_BAD_CHECKPOINTS)
-            .toList();
-    for (Checkpoint checkpoint : older) {
+  private Optional<LogState> fallBack(Checkpoint bad) throws IOException {
+    for (Checkpoint checkpoint :
+        LogListing.of(store, 0).alternatives(Optional.of(bad), bad.version())) {
       try {
         return Optional.of(LogState.at(store, checkpoint));
       } catch (IOException failure) {
@@ -125,7 +131,7 @@ final class LogLoader {
         version--) {
       Optional<byte[]> entry =
           version == state.version()
-              ? Optional.of(state.head())
+              ? Optional.of(state.head()).filter(head -> head.length > 0)
               : store.read(LogFiles.entry(version));
       Authorship author =
           entry.isEmpty()

@@ -4,20 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.parquet.JsonRecordReader;
 import io.voltlake.sink.parquet.JsonRecordWriter;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The files that make up one version of a table: a checkpoint, if any, and the entries since. */
 public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
+  private static final Logger LOG = LoggerFactory.getLogger(LogSegment.class);
   private static final Set<String> KINDS = Set.of("protocol", "metaData", "txn", "add", "remove");
 
   /** The number of entries that a reader must replay. */
@@ -32,20 +35,73 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
   /** Visits the keys of the files that are live, or were removed at or after a time. */
   public void filesInUseSince(ObjectStore store, long millis, Consumer<String> keys)
       throws IOException {
-    replay(store, millis, action -> filePath(action).map(DataFile::keyOf).ifPresent(keys));
+    files(
+        store,
+        file -> {
+          if (file.isInUseSince(millis)) {
+            keys.accept(file.key());
+          }
+        });
+  }
+
+  /** Visits the live files and the tombstones, perhaps more than once. */
+  public void files(ObjectStore store, Consumer<FileAction> visitor) throws IOException {
+    withAnyCheckpoint(
+        store,
+        segment -> {
+          segment.replay(store, action -> FileAction.of(action).ifPresent(visitor));
+          return segment;
+        });
   }
 
   /** Writes this version's checkpoint, with the tombstones from a time on, and points to it. */
   public Checkpoint writeCheckpoint(ObjectStore store, long tombstonesSince) throws IOException {
+    return withAnyCheckpoint(store, segment -> segment.write(store, tombstonesSince));
+  }
+
+  private interface Work<T> {
+    T run(LogSegment segment) throws IOException;
+  }
+
+  /**
+   * Does some work on this version. Another engine may have replaced our checkpoint, or written a
+   * newer one and deleted what came before, so on a failure the log's other checkpoints are tried.
+   */
+  private <T> T withAnyCheckpoint(ObjectStore store, Work<T> work) throws IOException {
+    try {
+      return work.run(this);
+    } catch (IOException failure) {
+      LogListing listing = LogListing.of(store, 0);
+      for (Checkpoint other : listing.alternatives(checkpoint, version)) {
+        try {
+          return work.run(new LogSegment(Optional.of(other), version));
+        } catch (IOException again) {
+          LOG.debug("The checkpoint of version {} does not help", other.version(), again);
+        }
+      }
+      if (failure instanceof NoSuchFileException && listing.newestCheckpoint() > version) {
+        throw new IOException(
+            store.uri(LogFiles.DIRECTORY)
+                + ": the log was cleaned up while it was read. Try again.",
+            failure);
+      }
+      throw failure;
+    }
+  }
+
+  private Checkpoint write(ObjectStore store, long tombstonesSince) throws IOException {
     String key = LogFiles.checkpoint(version);
     AtomicLong actions = new AtomicLong();
     long size;
     try (JsonRecordWriter writer = new JsonRecordWriter(store, key, Checkpoint.SCHEMA)) {
       replay(
           store,
-          tombstonesSince,
           action -> {
-            if (filePath(action).isPresent()) {
+            Optional<FileAction> file = FileAction.of(action);
+            if (file.isPresent()) {
+              if (!file.get().isInUseSince(tombstonesSince)) {
+                return;
+              }
               ((ObjectNode) action.elements().next()).put("dataChange", false);
             }
             writer.write(action);
@@ -62,24 +118,13 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
   /**
    * Visits the newest action on each subject. Memory grows with the entries, not the checkpoint.
    */
-  private void replay(ObjectStore store, long tombstonesSince, JsonRecordReader.Visitor visitor)
-      throws IOException {
+  private void replay(ObjectStore store, JsonRecordReader.Visitor visitor) throws IOException {
     Set<String> decided = new HashSet<>();
-    JsonRecordReader.Visitor unlessExpired =
-        action -> {
-          if (action
-                  .path("remove")
-                  .path("deletionTimestamp")
-                  .asLong(action.has("remove") ? 0 : Long.MAX_VALUE)
-              >= tombstonesSince) {
-            visitor.visit(action);
-          }
-        };
     for (long entry = version; entry >= firstEntry(); entry--) {
       List<JsonNode> actions = LogFiles.actions(store, entry, LogFiles.read(store, entry));
       for (int i = actions.size() - 1; i >= 0; i--) {
         if (KINDS.stream().anyMatch(actions.get(i)::has) && decided.add(subject(actions.get(i)))) {
-          unlessExpired.visit(actions.get(i));
+          visitor.visit(actions.get(i));
         }
       }
     }
@@ -91,7 +136,7 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
               KINDS,
               action -> {
                 if (!decided.contains(subject(action))) {
-                  unlessExpired.visit(action);
+                  visitor.visit(action);
                 }
               });
     }
@@ -101,17 +146,12 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
    * What an action is about, such as one file. A later action on a subject replaces earlier ones.
    */
   private static String subject(JsonNode action) {
-    return filePath(action)
-        .map(path -> "file " + DataFile.keyOf(path))
+    return FileAction.of(action)
+        .map(file -> "file " + file.key())
         .orElseGet(
             () ->
                 action.has("txn")
                     ? "txn " + action.get("txn").path("appId").asText()
                     : action.fieldNames().next());
-  }
-
-  private static Optional<String> filePath(JsonNode action) {
-    return Optional.ofNullable(
-        action.path(action.has("add") ? "add" : "remove").path("path").textValue());
   }
 }

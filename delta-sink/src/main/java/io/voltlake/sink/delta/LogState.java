@@ -48,14 +48,18 @@ final class LogState {
   /** The state at a checkpoint. */
   static LogState at(ObjectStore store, Checkpoint checkpoint) throws IOException {
     LogState state = new LogState(store);
-    checkpoint.read(store, Set.of("protocol", "metaData", "txn"), state::apply);
+    checkpoint.read(store, Checkpoint.DEFINITION, state::apply);
     if (state.tracksFiles()) {
       checkpoint.read(store, Set.of("add"), state::apply);
     }
     state.checkpoint = Optional.of(checkpoint);
-    state.version = checkpoint.version() - 1;
     // The checkpoint's own entry adds nothing to it, but it is what the next commit builds on.
-    state.applyNext(LogFiles.read(store, checkpoint.version()));
+    Optional<byte[]> entry = store.read(LogFiles.entry(checkpoint.version()));
+    state.version = checkpoint.version() - (entry.isPresent() ? 1 : 0);
+    state.committedMillis = checkpoint.writtenMillis();
+    if (entry.isPresent()) {
+      state.applyNext(entry.get());
+    }
     return state;
   }
 
@@ -180,7 +184,7 @@ final class LogState {
     return version;
   }
 
-  /** The bytes of the newest entry. */
+  /** The bytes of the newest entry; none if only its checkpoint is left. */
   byte[] head() {
     return head;
   }

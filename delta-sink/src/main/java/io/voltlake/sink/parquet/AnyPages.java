@@ -64,7 +64,7 @@ record AnyPages(ColumnReader in, ColumnType type) implements ColumnSource {
   }
 
   /** Spark's default: nanoseconds of the day, then the Julian day. */
-  private static long legacyTimestamp(Binary value) {
+  static long legacyTimestamp(Binary value) {
     ByteBuffer bytes = value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     long nanos = bytes.getLong();
     return (bytes.getInt() - JULIAN_DAY_OF_1970) * MICROS_PER_DAY + nanos / 1000;

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +22,7 @@ import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.parquet.schema.Type;
@@ -75,14 +78,17 @@ public final class JsonRecordReader {
     List<Type> fields = new ArrayList<>();
     for (Type field : stored.getFields()) {
       if (known.containsField(field.getName())) {
-        boolean struct = !field.isPrimitive() && field.getLogicalTypeAnnotation() == null;
-        fields.add(
-            struct
-                ? field
-                    .asGroupType()
-                    .withNewFields(
-                        shared(field.asGroupType(), known.getType(field.getName()).asGroupType()))
-                : field);
+        Type wanted = known.getType(field.getName());
+        if (field.isPrimitive()
+            || field.getLogicalTypeAnnotation() != null
+            || wanted.isPrimitive()) {
+          fields.add(field);
+        } else {
+          List<Type> children = shared(field.asGroupType(), wanted.asGroupType());
+          if (!children.isEmpty()) {
+            fields.add(field.asGroupType().withNewFields(children));
+          }
+        }
       }
     }
     return fields;
@@ -92,7 +98,11 @@ public final class JsonRecordReader {
     GroupType type = group.getType();
     if (LogicalTypeAnnotation.listType().equals(type.getLogicalTypeAnnotation())) {
       ArrayNode list = JSON.arrayNode();
-      entries(group).forEach(entry -> list.add(field(entry, 0)));
+      for (int i = 0; i < group.getFieldRepetitionCount(0); i++) {
+        // An older layout repeats the elements themselves, with no group around each.
+        list.add(
+            type.getType(0).isPrimitive() ? value(group, 0, i) : field(group.getGroup(0, i), 0));
+      }
       return list;
     }
     ObjectNode object = JSON.objectNode();
@@ -114,17 +124,26 @@ public final class JsonRecordReader {
   }
 
   private static JsonNode field(Group group, int index) {
+    return group.getFieldRepetitionCount(index) == 0 ? JSON.nullNode() : value(group, index, 0);
+  }
+
+  private static JsonNode value(Group group, int index, int repetition) {
     Type type = group.getType().getType(index);
-    if (group.getFieldRepetitionCount(index) == 0) {
-      return JSON.nullNode();
-    } else if (!type.isPrimitive()) {
-      return toJson(group.getGroup(index, 0));
+    if (!type.isPrimitive()) {
+      return toJson(group.getGroup(index, repetition));
+    } else if (type.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation) {
+      return time(AnyPages.toMicros(type.asPrimitiveType(), group.getLong(index, repetition)));
     }
     return switch (type.asPrimitiveType().getPrimitiveTypeName()) {
-      case BOOLEAN -> JSON.booleanNode(group.getBoolean(index, 0));
-      case INT32 -> JSON.numberNode(group.getInteger(index, 0));
-      case INT64 -> JSON.numberNode(group.getLong(index, 0));
-      default -> JSON.textNode(group.getString(index, 0));
+      case BOOLEAN -> JSON.booleanNode(group.getBoolean(index, repetition));
+      case INT32 -> JSON.numberNode(group.getInteger(index, repetition));
+      case INT64 -> JSON.numberNode(group.getLong(index, repetition));
+      case INT96 -> time(AnyPages.legacyTimestamp(group.getInt96(index, repetition)));
+      default -> JSON.textNode(group.getString(index, repetition));
     };
+  }
+
+  private static JsonNode time(long micros) {
+    return JSON.textNode(Instant.EPOCH.plus(micros, ChronoUnit.MICROS).toString());
   }
 }
