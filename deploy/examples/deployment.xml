@@ -3,7 +3,8 @@
 <deployment>
   <cluster kfactor="1"/>
   <systemsettings>
-    <flushinterval minimum="250"><export interval="1000"/></flushinterval>
+    <!-- Keep the minimum above the time that a commit takes: see docs/direct-route.md. -->
+    <flushinterval minimum="1000"><export interval="1000"/></flushinterval>
   </systemsettings>
   <export>
     <configuration target="lake" enabled="true" type="custom"
