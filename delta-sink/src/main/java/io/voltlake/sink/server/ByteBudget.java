@@ -23,7 +23,7 @@ final class ByteBudget {
   /** A place in the queue, and then the bytes. */
   final class Claim {
     private final String stream;
-    private final long bytes;
+    private long bytes;
     private final CompletableFuture<Claim> granted = new CompletableFuture<>();
     private boolean holding;
 
@@ -34,6 +34,17 @@ final class ByteBudget {
 
     Future<Claim> granted() {
       return granted;
+    }
+
+    /** Replaces the estimate that was granted with the true size. */
+    void resize(long actual) {
+      synchronized (ByteBudget.this) {
+        if (holding) {
+          account(stream, actual - bytes);
+          bytes = actual;
+          grant();
+        }
+      }
     }
 
     /** Gives up the bytes or the place. Harmless if repeated. */
@@ -53,8 +64,9 @@ final class ByteBudget {
     this.capacity = capacity;
   }
 
+  /** A claim for more than one stream's share waits for the whole share. */
   synchronized Claim claim(String stream, long bytes) {
-    Claim claim = new Claim(stream.toLowerCase(Locale.ROOT), bytes);
+    Claim claim = new Claim(stream.toLowerCase(Locale.ROOT), Math.min(bytes, capacity / 2));
     waiting.add(claim);
     grant();
     return claim;

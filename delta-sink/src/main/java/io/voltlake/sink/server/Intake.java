@@ -30,6 +30,16 @@ final class Intake {
 
   private static final long KEEP_ALIVE_MILLIS = 500;
 
+  /**
+   * The heap that the objects around one column take, here and in the commit. It outweighs the
+   * values in a wide block of few rows: one row of 1,000 columns is a frame of 14 KB, but 400 KB of
+   * heap.
+   */
+  private static final int HEAP_PER_COLUMN = 400;
+
+  /** A column takes at least a name's length, one letter and a type in its frame. */
+  private static final int LEAST_BYTES_PER_COLUMN = 9;
+
   private final Sink sink;
   private final ByteBudget budget;
   private final BooleanSupplier closing;
@@ -55,12 +65,13 @@ final class Intake {
 
   /** The bytes stay claimed for as long as the sink has them, even if the connector leaves. */
   private Future<Receipt> submit(Link link, Offer offer) throws IOException, InterruptedException {
-    ByteBudget.Claim claim = budget.claim(offer.stream(), offer.bytes());
+    ByteBudget.Claim claim = budget.claim(offer.stream(), mostHeap(offer));
     Future<Receipt> commit = null;
     try {
       await(claim.granted(), link, closing, offer.stream() + ": the wait for listen.memory");
       link.send(FrameType.PROCEED);
       Block block = RowsPayload.decode(link.receive(offer.bytes()));
+      claim.resize(heap(offer, block));
       commit =
           sink.submit(Batch.inOrder(offer.stream(), block))
               .whenComplete((receipt, failure) -> claim.release());
@@ -70,6 +81,19 @@ final class Intake {
         claim.release();
       }
     }
+  }
+
+  /** An offer does not say how many columns follow, so this assumes as many as could fit. */
+  private static long mostHeap(Offer offer) {
+    long columns = Math.min(RowsPayload.MAX_COLUMNS, offer.bytes() / LEAST_BYTES_PER_COLUMN);
+    return offer.bytes() + columns * HEAP_PER_COLUMN;
+  }
+
+  private static long heap(Offer offer, Block block) {
+    return offer.bytes()
+        + block.schema().columns().stream()
+            .mapToLong(column -> HEAP_PER_COLUMN + column.name().length())
+            .sum();
   }
 
   /** Waits while telling the connector that this daemon is alive. */

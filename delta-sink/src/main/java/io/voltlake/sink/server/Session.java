@@ -56,6 +56,12 @@ final class Session implements Runnable {
       Thread.currentThread().interrupt();
     } catch (RuntimeException e) {
       refuse(new RefusedException(Reason.UNAVAILABLE, "the daemon failed: " + e));
+    } catch (OutOfMemoryError e) {
+      refuse(
+          new RefusedException(
+              Reason.UNAVAILABLE,
+              "the daemon is out of memory; lower %s or %s, or raise -Xmx in JAVA_OPTS"
+                  .formatted(ServerSettings.MEMORY.key(), ServerSettings.MAX_CONNECTIONS.key())));
     } finally {
       server.connections().ended(link);
     }

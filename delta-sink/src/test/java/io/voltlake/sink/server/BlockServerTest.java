@@ -25,6 +25,7 @@ import io.voltlake.sink.commit.Sink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,11 +53,15 @@ class BlockServerTest {
   private final BlockingQueue<CompletableFuture<Receipt>> commits = new LinkedBlockingQueue<>();
   private final List<Closeable> opened = new ArrayList<>();
   private BlockServer server;
+  private volatile boolean exhausted;
 
   /** Holds every commit until the test ends it. */
   private final class HeldSink implements Sink {
     @Override
     public CompletableFuture<Receipt> submit(Batch batch) {
+      if (exhausted) {
+        throw new OutOfMemoryError("injected");
+      }
       CompletableFuture<Receipt> commit = new CompletableFuture<>();
       commits.add(commit);
       return commit;
@@ -209,6 +215,46 @@ class BlockServerTest {
 
     await().atMost(PATIENCE).until(() -> answer(offer("s", 1)).type() == FrameType.PROCEED);
     assertThat(idle.peek()).isEqualTo(-1);
+  }
+
+  @Test
+  void wideBlocksOfOneRowAreChargedForTheHeapThatTheyTake() throws Exception {
+    start("listen.memory=16MB");
+    List<Column> columns =
+        IntStream.range(0, 1024).mapToObj(n -> new Column("c" + n, ColumnType.TINYINT)).toList();
+    BlockBuilder block = new BlockBuilder(Schema.ofStream(columns));
+    IntStream.range(0, block.schema().size()).forEach(column -> block.column(column).addLong(1));
+    block.endRow();
+    ByteBuffer[] payload = RowsPayload.encode(block.build());
+    int bytes = Stream.of(payload).mapToInt(ByteBuffer::remaining).sum();
+
+    Link link = offer("s", bytes);
+    List<CompletableFuture<Receipt>> held = new ArrayList<>();
+    while (link.receive().type() == FrameType.PROCEED) {
+      link.send(FrameType.ROWS, payload);
+      held.add(commits.take());
+      link = offer("s", bytes);
+    }
+
+    assertThat(held).as("of 14 KB each; by that size alone, 580 would fit").hasSizeLessThan(20);
+    held.forEach(commit -> commit.complete(STORED));
+    assertThat(answer(link).type()).isEqualTo(FrameType.PROCEED);
+  }
+
+  @Test
+  void theLargestFrameFitsTheSmallestMemory() throws Exception {
+    start("listen.memory=16MB");
+
+    assertThat(answer(offer("s", Frame.MAX_ROWS_BYTES)).type()).isEqualTo(FrameType.PROCEED);
+  }
+
+  @Test
+  void runningOutOfHeapIsRefusedWithTheSettingsThatHelp() throws Exception {
+    start("");
+    exhausted = true;
+
+    assertThatThrownBy(() -> answer(sendRows("s", 1)).expect(FrameType.COMMITTED))
+        .hasMessageContaining("out of memory; lower listen.memory");
   }
 
   @Test

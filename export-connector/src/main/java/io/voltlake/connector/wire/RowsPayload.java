@@ -14,7 +14,7 @@ import java.util.List;
 /** A block as the payload of a ROWS frame. Values are copied in neither direction. */
 public final class RowsPayload {
   /** VoltDB allows 1,024 columns besides its own six. */
-  private static final int MAX_COLUMNS = 2048;
+  public static final int MAX_COLUMNS = 2048;
 
   private RowsPayload() {}
 
