@@ -8,6 +8,7 @@ import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.stream.LongStream;
@@ -76,6 +77,10 @@ public final class Rows {
       column.addLong(number.longValue());
     } else if (value instanceof Instant time) {
       column.addLong(time.getEpochSecond() * SECOND + time.getNano() / 1000);
+    } else if (value instanceof LocalDate date) {
+      column.addLong(date.toEpochDay());
+    } else if (value instanceof Boolean flag) {
+      column.addBoolean(flag);
     } else if (value instanceof byte[] bytes) {
       column.addBytes(bytes, 0, bytes.length);
     } else {

@@ -39,12 +39,15 @@ class LayoutTest extends OnDisk {
     "date:seen, seen_date, 1969-12-31",
     "hour:SEEN, seen_hour, 1969-12-31-23",
     "hour, volt_export_hour, 2026-01-01-00",
-    "value:n, n_value, -7"
+    "value:n, n_value, -7",
+    "date:born, born_date, 1969-12-30",
+    "value:born, born_value, 1969-12-30",
+    "value:up, up_value, true"
   })
   void derivesThePartitionColumn(String layout, String column, String value) throws IOException {
     send(
         lakes.set("stream.orders.partition.by", layout).guest(),
-        new Rows("seen TIMESTAMP", "n SMALLINT").add(1, -1L, -7).build());
+        new Rows("seen TIMESTAMP", "n SMALLINT", "born DATE", "up BOOLEAN").add(1, -1L, -7, -2, true).build());
 
     assertThat(lakes.table().partitionColumns()).containsExactly(column);
     assertThat(lakes.column(column)).map(Object::toString).containsExactly(value);

@@ -20,6 +20,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random columns across pages, read back by two other implementations of Parquet, and by ours. */
 class PageEncodingTest extends OnDisk {
-  private static final List<String> NAMES = List.of("s", "l", "f", "d", "v", "b");
+  private static final List<String> NAMES = List.of("s", "l", "f", "d", "v", "b", "t", "o");
 
   private static Object[] row(Random random, int number, int nullPercent, int distinctTexts) {
     // Texts stop repeating part of the way in, so that a dictionary is given up after some pages.
@@ -45,7 +46,9 @@ class PageEncodingTest extends OnDisk {
       random.nextGaussian(),
       BigDecimal.valueOf(random.nextLong(), 12),
       text,
-      new byte[random.nextInt(3)]
+      new byte[random.nextInt(3)],
+      LocalDate.ofEpochDay(random.nextInt(-700_000, 2_900_000)),
+      random.nextBoolean()
     };
     Arrays.setAll(values, i -> random.nextInt(100) < nullPercent ? null : values[i]);
     return values;
@@ -57,7 +60,7 @@ class PageEncodingTest extends OnDisk {
       throws IOException, SQLException {
     Random random = new Random(nullPercent);
     Rows rows =
-        new Rows("s SMALLINT", "l BIGINT", "f FLOAT", "d DECIMAL", "v VARCHAR", "b VARBINARY");
+        new Rows("s SMALLINT", "l BIGINT", "f FLOAT", "d DECIMAL", "v VARCHAR", "b VARBINARY", "t DATE", "o BOOLEAN");
     List<Object[]> expected = new ArrayList<>();
     List<Block> blocks = new ArrayList<>();
     while (expected.size() < 45_000) {
@@ -99,7 +102,7 @@ class PageEncodingTest extends OnDisk {
         new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     JsonNode add = json.readTree(entry).get("add");
     JsonNode statistics = json.readTree(add.get("stats").asText());
-    for (String name : List.of("s", "l", "f", "d", "v")) {
+    for (String name : List.of("s", "l", "f", "d", "v", "t")) {
       String sql =
           "SELECT count(*) - count(c), min(c), max(c) FROM (SELECT first("
               + name

@@ -1,6 +1,8 @@
 package io.voltlake.connector.wire;
 
 import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.wire.RefusedException.Reason;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -70,7 +72,7 @@ public final class SinkConnection implements Closeable {
     new Offer(stream, Link.length(payload)).sendTo(link);
     awaitAnswer().expect(FrameType.PROCEED);
     link.send(FrameType.ROWS, payload);
-    Acknowledgement answer = Acknowledgement.read(awaitAnswer());
+    Acknowledgement answer = awaitAcknowledgement(block);
     if (answer.stored() + answer.repeats() != block.rows()) {
       throw new ProtocolException(
           "the daemon acknowledged "
@@ -80,6 +82,27 @@ public final class SinkConnection implements Closeable {
               + " rows");
     }
     return answer;
+  }
+
+  /** A daemon that is older than a column's type calls the frame malformed; name the true cause. */
+  private Acknowledgement awaitAcknowledgement(Block block) throws IOException {
+    try {
+      return Acknowledgement.read(awaitAnswer());
+    } catch (RefusedException refusal) {
+      for (Column column : block.schema().columns()) {
+        if (String.valueOf(refusal.getMessage())
+            .endsWith("unknown column type " + column.type().code())) {
+          throw new RefusedException(
+              Reason.WRONG_VERSION,
+              "column "
+                  + column.name()
+                  + " is a "
+                  + column.type()
+                  + ", which this daemon is too old to store; upgrade the daemon");
+        }
+      }
+      throw refusal;
+    }
   }
 
   private Frame awaitAnswer() throws IOException {
