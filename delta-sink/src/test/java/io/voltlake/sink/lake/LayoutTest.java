@@ -47,7 +47,9 @@ class LayoutTest extends OnDisk {
   void derivesThePartitionColumn(String layout, String column, String value) throws IOException {
     send(
         lakes.set("stream.orders.partition.by", layout).guest(),
-        new Rows("seen TIMESTAMP", "n SMALLINT", "born DATE", "up BOOLEAN").add(1, -1L, -7, -2, true).build());
+        new Rows("seen TIMESTAMP", "n SMALLINT", "born DATE", "up BOOLEAN")
+            .add(1, -1L, -7, -2, true)
+            .build());
 
     assertThat(lakes.table().partitionColumns()).containsExactly(column);
     assertThat(lakes.column(column)).map(Object::toString).containsExactly(value);

@@ -60,7 +60,15 @@ class PageEncodingTest extends OnDisk {
       throws IOException, SQLException {
     Random random = new Random(nullPercent);
     Rows rows =
-        new Rows("s SMALLINT", "l BIGINT", "f FLOAT", "d DECIMAL", "v VARCHAR", "b VARBINARY", "t DATE", "o BOOLEAN");
+        new Rows(
+            "s SMALLINT",
+            "l BIGINT",
+            "f FLOAT",
+            "d DECIMAL",
+            "v VARCHAR",
+            "b VARBINARY",
+            "t DATE",
+            "o BOOLEAN");
     List<Object[]> expected = new ArrayList<>();
     List<Block> blocks = new ArrayList<>();
     while (expected.size() < 45_000) {

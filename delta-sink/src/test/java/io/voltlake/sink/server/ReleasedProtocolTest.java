@@ -97,14 +97,22 @@ class ReleasedProtocolTest {
             .map(type -> "a_" + type + " " + type)
             .toArray(String[]::new);
     Object[] values = {
-      -7, -300, 70_000, -5_000_000_000L, 1.5, new BigDecimal("-12.25"), 1_700_000_000_123_456L,
-      "Zürich", new byte[] {0, -1}
+      -7,
+      -300,
+      70_000,
+      -5_000_000_000L,
+      1.5,
+      new BigDecimal("-12.25"),
+      1_700_000_000_123_456L,
+      "Zürich",
+      new byte[] {0, -1}
     };
     long exported = 1_798_185_316_410_000L;
-    Block rows = new Rows(columns)
-        .add(new Rows.Id(0, 1, exported), values)
-        .add(new Rows.Id(0, 2, exported), new Object[columns.length])
-        .build();
+    Block rows =
+        new Rows(columns)
+            .add(new Rows.Id(0, 1, exported), values)
+            .add(new Rows.Id(0, 2, exported), new Object[columns.length])
+            .build();
     Block transactionIds = new Rows().add(101).add(102).build();
     return new Block(
         rows.schema(),

@@ -9,9 +9,7 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one decoder's blocks to whichever daemon is the writer, for as long as that takes. */
@@ -27,7 +25,8 @@ final class Courier {
   private final String stream;
   private final Daemons daemons;
   private final ExportLog log;
-  private final CountDownLatch closed = new CountDownLatch(1);
+  private boolean closed;
+  private boolean paused;
   private volatile @Nullable SinkConnection connection;
   private @Nullable SinkAddress connectedTo;
 
@@ -37,10 +36,10 @@ final class Courier {
     this.log = log;
   }
 
-  /** Returns true once the block is committed, or false if this courier was closed first. */
+  /** Returns true once the block is committed, or false if it was closed or paused first. */
   boolean deliver(Block block) throws InterruptedException {
     long pause = FIRST_PAUSE_MILLIS;
-    while (!isClosed()) {
+    while (!isStopped()) {
       Map<SinkAddress, IOException> failures = new LinkedHashMap<>();
       for (SinkAddress address : daemons.inOrder()) {
         try {
@@ -52,10 +51,10 @@ final class Courier {
           failures.put(address, e);
         }
       }
-      if (!isClosed()) {
+      if (!isStopped()) {
         log.undelivered(stream, failures);
-        boolean stuck = failures.values().stream().anyMatch(Courier::isIncompatible);
-        pause(stuck ? INCOMPATIBLE_PAUSE_MILLIS : pause);
+        boolean stuck = failures.values().stream().anyMatch(Courier::needsOperator);
+        backOff(stuck ? INCOMPATIBLE_PAUSE_MILLIS : pause);
         pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
       }
     }
@@ -85,9 +84,10 @@ final class Courier {
     disconnect();
     SinkConnection fresh = daemons.newConnection(address);
     connection = fresh;
-    // Checked after the connection is published, so that either this or close() sees the other.
-    if (isClosed()) {
-      throw new IOException("VoltDB closed the decoder");
+    // Checked after the connection is published, so that a concurrent close() or pause() is either
+    // seen here or finds the connection and closes it.
+    if (isStopped()) {
+      throw new IOException("VoltDB closed or paused the decoder");
     }
     fresh.connect(daemons.credentials());
     connectedTo = address;
@@ -100,16 +100,29 @@ final class Courier {
     closeConnection();
   }
 
-  /** Waits for half to all of the time, or until closed. */
-  void pause(long millis) throws InterruptedException {
-    closed.await(
-        ThreadLocalRandom.current().nextLong(millis / 2, millis + 1), TimeUnit.MILLISECONDS);
+  /** Waits for half to all of the time, or until closed or paused. */
+  @SuppressWarnings("WaitNotInLoop") // Waking early only makes the next try earlier.
+  synchronized void backOff(long millis) throws InterruptedException {
+    if (!isStopped()) {
+      wait(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
+    }
   }
 
-  /** Makes a delivery in another thread return at once. */
-  void close() {
-    closed.countDown();
+  /** Makes a delivery in another thread return at once, and every later one too. */
+  synchronized void close() {
+    closed = true;
+    pause();
+  }
+
+  /** Does the same as {@link #close}, until {@link #resume}. */
+  synchronized void pause() {
+    paused = true;
+    notifyAll();
     closeConnection();
+  }
+
+  synchronized void resume() {
+    paused = false;
   }
 
   private void closeConnection() {
@@ -119,12 +132,13 @@ final class Courier {
     }
   }
 
-  private boolean isClosed() {
-    return closed.getCount() == 0;
+  private synchronized boolean isStopped() {
+    return closed || paused;
   }
 
-  private static boolean isIncompatible(IOException failure) {
-    return failure instanceof RefusedException
-        && ((RefusedException) failure).reason() == Reason.INCOMPATIBLE;
+  private static boolean needsOperator(IOException failure) {
+    Reason reason =
+        failure instanceof RefusedException ? ((RefusedException) failure).reason() : null;
+    return reason == Reason.INCOMPATIBLE || reason == Reason.WRONG_VERSION;
   }
 }

@@ -1,9 +1,8 @@
 package io.voltlake.connector.target;
 
-import com.google_voltpatches.common.util.concurrent.ListeningExecutorService;
-import com.google_voltpatches.common.util.concurrent.MoreExecutors;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.wire.DaemonThreads;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,8 +13,11 @@ import org.voltdb.exportclient.ExportRow;
 /**
  * Exports one partition of one stream. VoltDB drops a block when a callback returns or throws
  * anything but RestartBlockException, so every failure, even an Error, becomes that.
+ *
+ * <p>This class is public only because its subclass has another class loader: see {@link
+ * GuavaLinker}.
  */
-final class LakeDecoder extends ExportDecoderBase {
+public abstract class LakeDecoder extends ExportDecoderBase {
   /** More than VoltDB's usual block, and with the largest row still well under the frame limit. */
   private static final int SPLIT_BYTES = 3 << 20;
 
@@ -27,9 +29,9 @@ final class LakeDecoder extends ExportDecoderBase {
   private final RowCollector rows = new RowCollector();
   private final Courier courier;
   private final ExportLog log;
-  private final ListeningExecutorService executor;
+  private final ExecutorService executor;
 
-  LakeDecoder(AdvertisedDataSource source, Courier courier, ExportLog log) {
+  protected LakeDecoder(AdvertisedDataSource source, Courier courier, ExportLog log) {
     super(source);
     this.courier = courier;
     this.log = log;
@@ -43,12 +45,26 @@ final class LakeDecoder extends ExportDecoderBase {
             new LinkedBlockingQueue<>(),
             DaemonThreads.named("voltlake-" + source.tableName + "-" + source.partitionId));
     thread.allowCoreThreadTimeOut(true);
-    this.executor = MoreExecutors.listeningDecorator(thread);
+    this.executor = thread;
+  }
+
+  /** VoltDB's basic export engine makes its calls on this thread. The advanced one has its own. */
+  protected final ExecutorService thread() {
+    return executor;
+  }
+
+  /**
+   * The advanced engine asks for the block in hand this way. It calls from a thread that runs
+   * transactions, so this must not wait.
+   */
+  @Override
+  public void pause() {
+    courier.pause();
   }
 
   @Override
-  public ListeningExecutorService getExecutor() {
-    return executor;
+  public void resume() {
+    courier.resume();
   }
 
   @Override
@@ -92,7 +108,7 @@ final class LakeDecoder extends ExportDecoderBase {
       courier.disconnect();
       if (!(failure instanceof RestartBlockException)) {
         log.failed(m_source.tableName, failure);
-        courier.pause(FAILURE_PAUSE_MILLIS);
+        courier.backOff(FAILURE_PAUSE_MILLIS);
       }
     } catch (Throwable ignored) {
       // Restarting the block matters more than reporting why.

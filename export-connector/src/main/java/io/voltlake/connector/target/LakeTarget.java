@@ -11,6 +11,7 @@ public final class LakeTarget {
   /** VoltDB adds this property when it calls {@code configure} only to validate a deployment. */
   private static final String VALIDATING = "__voltdb_config_check_only__";
 
+  private final GuavaLinker linker = new GuavaLinker();
   private final Daemons daemons;
   private final ExportLog log;
 
@@ -35,6 +36,6 @@ public final class LakeTarget {
   }
 
   public ExportDecoderBase decoder(AdvertisedDataSource source) {
-    return new LakeDecoder(source, new Courier(source.tableName, daemons, log), log);
+    return linker.newDecoder(source, new Courier(source.tableName, daemons, log), log);
   }
 }

@@ -6,7 +6,9 @@ import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnBuilder;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +28,7 @@ final class RowCollector {
   private List<String> names = Collections.emptyList();
   private List<VoltType> types = Collections.emptyList();
   private @Nullable BlockBuilder builder;
+  private @Nullable Method toLocalDate;
 
   /** Whether the row has the columns of those gathered so far. */
   boolean fits(ExportRow row) {
@@ -94,8 +97,25 @@ final class RowCollector {
       column.addBytes((byte[]) value, 0, ((byte[]) value).length);
     } else if (value instanceof GeographyPointValue) {
       column.addString(geography.of((GeographyPointValue) value));
-    } else {
+    } else if (value instanceof GeographyValue) {
       column.addString(geography.of((GeographyValue) value));
+    } else if (value instanceof Boolean) {
+      column.addBoolean((Boolean) value);
+    } else {
+      column.addLong(dateOf(value).toEpochDay());
+    }
+  }
+
+  /** VoltDB's DateType exists only in newer servers, so this jar cannot name it. */
+  private LocalDate dateOf(Object value) {
+    try {
+      if (toLocalDate == null) {
+        toLocalDate = value.getClass().getMethod("toLocalDate");
+      }
+      return (LocalDate) toLocalDate.invoke(value);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(
+          "this connector cannot carry a " + value.getClass().getName() + "; upgrade it", e);
     }
   }
 
@@ -108,20 +128,23 @@ final class RowCollector {
     return Schema.ofStream(own);
   }
 
+  /** Goes by name, since each version of VoltDB has its own set of constants. */
   private static ColumnType typeOf(String column, VoltType type) {
-    switch (type) {
-      case TINYINT:
-      case SMALLINT:
-      case INTEGER:
-      case BIGINT:
-      case FLOAT:
-      case DECIMAL:
-      case TIMESTAMP:
-      case VARBINARY:
+    switch (type.name()) {
+      case "TINYINT":
+      case "SMALLINT":
+      case "INTEGER":
+      case "BIGINT":
+      case "FLOAT":
+      case "DECIMAL":
+      case "TIMESTAMP":
+      case "DATE":
+      case "BOOLEAN":
+      case "VARBINARY":
         return ColumnType.valueOf(type.name());
-      case STRING:
-      case GEOGRAPHY_POINT:
-      case GEOGRAPHY:
+      case "STRING":
+      case "GEOGRAPHY_POINT":
+      case "GEOGRAPHY":
         return ColumnType.VARCHAR;
       default:
         throw new IllegalArgumentException(

@@ -44,7 +44,8 @@ class LakeDecoderTest {
     String given = "sink=" + first.address() + "," + second.address() + ";timeout=" + timeout;
     Daemons daemons = new Daemons(new ConnectorSettings(ConnectorPropertiesTest.properties(given)));
     ExportLog exportLog = new ExportLog(log::add, log::add);
-    decoder = new LakeDecoder(SOURCE, new Courier("ORDERS", daemons, exportLog), exportLog);
+    decoder =
+        new GuavaLinker().newDecoder(SOURCE, new Courier("ORDERS", daemons, exportLog), exportLog);
   }
 
   @AfterEach
@@ -120,6 +121,35 @@ class LakeDecoderTest {
     assertThatThrownBy(block::get).hasCauseInstanceOf(RestartBlockException.class);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"FROZEN", "NEVER_COMMITS", "NOT_WRITER"})
+  void pausingHandsTheBlockBackAndResumingDeliversIt(Fault fault) throws Exception {
+    start(fault, fault, "999s");
+    Future<?> block = export(row("a"));
+    await().atMost(PATIENCE).until(() -> first.attempts.get() > 0);
+
+    decoder.pause();
+
+    assertThatThrownBy(block::get).hasCauseInstanceOf(RestartBlockException.class);
+    first.fault = Fault.NONE;
+    assertThatThrownBy(export(row("a"))::get).hasCauseInstanceOf(RestartBlockException.class);
+    decoder.resume();
+    export(row("a")).get();
+    assertThat(notes(first)).containsExactly("a");
+  }
+
+  @Test
+  void resumingDoesNotReopenAClosedDecoder() throws Exception {
+    start(Fault.NONE, Fault.NONE, "60s");
+    decoder.sourceNoLongerAdvertised(SOURCE);
+
+    decoder.resume();
+    decoder.processRow(row("a"));
+
+    assertThatThrownBy(() -> decoder.onBlockCompletion(row("a")))
+        .isInstanceOf(RestartBlockException.class);
+  }
+
   @Test
   void anErrorRestartsTheBlockAndLeavesNoHalfRow() throws Exception {
     start(Fault.NONE, Fault.NONE, "60s");
@@ -144,7 +174,7 @@ class LakeDecoderTest {
   void aTypeThatCannotBeCarriedHoldsTheBlockAndIsNamed() throws Exception {
     start(Fault.NONE, Fault.NONE, "60s");
 
-    assertThatThrownBy(export(row(VoltType.BOOLEAN, true))::get)
+    assertThatThrownBy(export(row(VoltType.VOLTTABLE, true))::get)
         .hasCauseInstanceOf(RestartBlockException.class);
 
     assertThat(log).singleElement().asString().contains("column NOTE has the type");

@@ -49,7 +49,8 @@ class ExistingTablesIT {
   static void start() throws IOException {
     blocks =
         Pattern.compile("```sql(.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Installation.home().resolveSibling("docs/existing-tables.md")))
+            .matcher(
+                Files.readString(Installation.home().resolveSibling("docs/existing-tables.md")))
             .results()
             .map(block -> block.group(1).strip())
             .toList();
