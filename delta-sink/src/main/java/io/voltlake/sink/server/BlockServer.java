@@ -24,12 +24,12 @@ public final class BlockServer implements Closeable {
   private static final Duration ACCEPT_PAUSE = Duration.ofMillis(100);
 
   private final ServerSocket listener;
-  private final Duration patience;
+  private final Duration timeout;
   private final Session.Shared shared;
 
-  private BlockServer(ServerSocket listener, Duration patience, Session.Shared shared) {
+  private BlockServer(ServerSocket listener, Duration timeout, Session.Shared shared) {
     this.listener = listener;
-    this.patience = patience;
+    this.timeout = timeout;
     this.shared = shared;
   }
 
@@ -50,9 +50,9 @@ public final class BlockServer implements Closeable {
             new Intake(sink, budget, connections::isClosing),
             LogThrottle.everyMinute(),
             LogThrottle.everyMinute());
-    Duration patience = settings.get(ServerSettings.TIMEOUT);
+    Duration timeout = settings.get(ServerSettings.TIMEOUT);
     BlockServer server =
-        new BlockServer(bind(settings.get(ServerSettings.LISTEN)), patience, shared);
+        new BlockServer(bind(settings.get(ServerSettings.LISTEN)), timeout, shared);
     DaemonThreads.named("listener").newThread(server::acceptAll).start();
     LOG.info(
         "Connectors are admitted {} a token and {} TLS",
@@ -95,7 +95,7 @@ public final class BlockServer implements Closeable {
   }
 
   private void begin(Socket socket) throws IOException {
-    Link link = new Link(socket, patience);
+    Link link = new Link(socket, timeout);
     try {
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);

@@ -9,18 +9,19 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Bounds the open connections. Room is made by closing the one that has done nothing for longest,
- * and only among equals: a silent peer never displaces one in its handshake, nor that a connector.
+ * Bounds the open connections. Each stage has its own limit: silent, in a handshake, authenticated.
+ * When a stage is full, its oldest idle connection is closed. So a flood of peers that never
+ * authenticate cannot push out a connector.
  */
 final class Connections {
-  static final int MAX_STRANGERS = 256;
+  static final int MAX_UNAUTHENTICATED = 256;
 
   private final int maxAdmitted;
   private final Set<Link> silent = new LinkedHashSet<>();
-  private final Set<Link> greeting = new LinkedHashSet<>();
+  private final Set<Link> inHandshake = new LinkedHashSet<>();
   private final Set<Link> idle = new LinkedHashSet<>();
   private final Set<Link> busy = new HashSet<>();
-  private final List<Set<Link>> all = List.of(silent, greeting, idle, busy);
+  private final List<Set<Link>> all = List.of(silent, inHandshake, idle, busy);
   private boolean closing;
 
   Connections(int maxAdmitted) {
@@ -31,20 +32,20 @@ final class Connections {
     if (closing) {
       link.close();
     } else {
-      addStranger(silent, link);
+      addUnauthenticated(silent, link);
     }
   }
 
   /** The peer has sent its first byte. */
   synchronized void spoke(Link link) {
     if (silent.remove(link)) {
-      addStranger(greeting, link);
+      addUnauthenticated(inHandshake, link);
     }
   }
 
   /** Moves an authenticated peer in among the idle; false if every place is taken by a busy one. */
   synchronized boolean admit(Link link) {
-    if (busy.size() >= maxAdmitted || !greeting.remove(link)) {
+    if (busy.size() >= maxAdmitted || !inHandshake.remove(link)) {
       return false;
     }
     if (idle.size() + busy.size() >= maxAdmitted) {
@@ -63,7 +64,7 @@ final class Connections {
     return !closing && busy.remove(link) && idle.add(link);
   }
 
-  /** Whether the link is still counted, as opposed to closed from here. */
+  /** False if we closed the link ourselves, so that its failure needs no report. */
   synchronized boolean holds(Link link) {
     return all.stream().anyMatch(links -> links.contains(link));
   }
@@ -82,7 +83,7 @@ final class Connections {
   synchronized void close(Duration grace) throws InterruptedException {
     closing = true;
     closeAll(silent);
-    closeAll(greeting);
+    closeAll(inHandshake);
     closeAll(idle);
     long end = System.nanoTime() + grace.toNanos();
     try {
@@ -94,11 +95,11 @@ final class Connections {
     }
   }
 
-  private static void addStranger(Set<Link> strangers, Link link) {
-    if (strangers.size() == MAX_STRANGERS) {
-      closeOldest(strangers);
+  private static void addUnauthenticated(Set<Link> links, Link link) {
+    if (links.size() == MAX_UNAUTHENTICATED) {
+      closeOldest(links);
     }
-    strangers.add(link);
+    links.add(link);
   }
 
   private static void closeOldest(Set<Link> links) {

@@ -16,12 +16,15 @@ import org.slf4j.LoggerFactory;
 final class Session implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
-  /** What all sessions of a server share. Strangers cannot use up the log's room for connectors. */
+  /**
+   * What all sessions of a server share. Unauthenticated peers have their own log throttle, so they
+   * cannot crowd out the messages about connectors.
+   */
   record Shared(
       Credentials credentials,
       Connections connections,
       Intake intake,
-      LogThrottle strangerLog,
+      LogThrottle unauthenticatedLog,
       LogThrottle connectorLog) {}
 
   private final Link link;
@@ -88,7 +91,7 @@ final class Session implements Runnable {
   }
 
   private void refuse(RefusedException refusal) {
-    if (refusal.reason() != Reason.NOT_WRITER) { // A standby says that all day.
+    if (refusal.reason() != Reason.NOT_WRITER) { // That is a standby's normal answer.
       report(refusal.reason().name(), refusal);
     }
     try {
@@ -99,8 +102,9 @@ final class Session implements Runnable {
   }
 
   private void report(String kind, IOException failure) {
-    LogThrottle throttle = admitted ? server.connectorLog() : server.strangerLog();
-    // The sink's messages name files, which always differ; a stranger's differ only in numbers.
+    LogThrottle throttle = admitted ? server.connectorLog() : server.unauthenticatedLog();
+    // The throttle needs a key that repeats. The sink's messages name a new file each time, so we
+    // use their kind. Handshake failures differ only in numbers, so we use the rest of the text.
     String cause = admitted ? kind : String.valueOf(failure.getMessage()).replaceAll("[-0-9]", "");
     if (throttle.admits(cause + " " + subject + " " + peer)) {
       LOG.warn("Did not accept {} from {}: {}", subject, peer, failure.getMessage());

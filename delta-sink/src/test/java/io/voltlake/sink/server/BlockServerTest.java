@@ -179,7 +179,7 @@ class BlockServerTest {
     Link inHandshake = new Link(greeting, PATIENCE);
     inHandshake.receive().expect(FrameType.CHALLENGE);
     Socket oldest = socket();
-    for (int stranger = 0; stranger < Connections.MAX_STRANGERS; stranger++) {
+    for (int stranger = 0; stranger < Connections.MAX_UNAUTHENTICATED; stranger++) {
       socket();
     }
 

@@ -11,8 +11,8 @@ import org.voltdb.export.AdvertisedDataSource;
 final class GuavaDecoder extends LakeDecoder {
   private final ListeningExecutorService executor = MoreExecutors.listeningDecorator(thread());
 
-  GuavaDecoder(AdvertisedDataSource source, Courier courier, ExportLog log) {
-    super(source, courier, log);
+  GuavaDecoder(AdvertisedDataSource source, BlockSender sender, ExportLog log) {
+    super(source, sender, log);
   }
 
   @Override

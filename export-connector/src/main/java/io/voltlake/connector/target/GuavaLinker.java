@@ -33,16 +33,17 @@ final class GuavaLinker extends ClassLoader {
       constructor =
           defineClass(DECODER, linked, 0, linked.length)
               .asSubclass(LakeDecoder.class)
-              .getDeclaredConstructor(AdvertisedDataSource.class, Courier.class, ExportLog.class);
+              .getDeclaredConstructor(
+                  AdvertisedDataSource.class, BlockSender.class, ExportLog.class);
       constructor.setAccessible(true);
     } catch (IOException | ReflectiveOperationException e) {
       throw cannotLink(e);
     }
   }
 
-  LakeDecoder newDecoder(AdvertisedDataSource source, Courier courier, ExportLog log) {
+  LakeDecoder newDecoder(AdvertisedDataSource source, BlockSender sender, ExportLog log) {
     try {
-      return constructor.newInstance(source, courier, log);
+      return constructor.newInstance(source, sender, log);
     } catch (ReflectiveOperationException e) {
       throw cannotLink(e);
     }

@@ -27,13 +27,13 @@ public abstract class LakeDecoder extends ExportDecoderBase {
   private final RestartBlockException restart = new RestartBlockException(false);
 
   private final RowCollector rows = new RowCollector();
-  private final Courier courier;
+  private final BlockSender sender;
   private final ExportLog log;
   private final ExecutorService executor;
 
-  protected LakeDecoder(AdvertisedDataSource source, Courier courier, ExportLog log) {
+  protected LakeDecoder(AdvertisedDataSource source, BlockSender sender, ExportLog log) {
     super(source);
-    this.courier = courier;
+    this.sender = sender;
     this.log = log;
     // A thread of its own lets this partition share a commit with the others.
     ThreadPoolExecutor thread =
@@ -59,12 +59,12 @@ public abstract class LakeDecoder extends ExportDecoderBase {
    */
   @Override
   public void pause() {
-    courier.pause();
+    sender.pause();
   }
 
   @Override
   public void resume() {
-    courier.resume();
+    sender.resume();
   }
 
   @Override
@@ -97,7 +97,7 @@ public abstract class LakeDecoder extends ExportDecoderBase {
 
   private void flush() throws RestartBlockException, InterruptedException {
     Block block = rows.take();
-    if (block != null && !courier.deliver(block)) {
+    if (block != null && !sender.deliver(block)) {
       throw restart;
     }
   }
@@ -105,10 +105,10 @@ public abstract class LakeDecoder extends ExportDecoderBase {
   private RestartBlockException restartAfter(Throwable failure) {
     try {
       rows.discard();
-      courier.disconnect();
+      sender.disconnect();
       if (!(failure instanceof RestartBlockException)) {
         log.failed(m_source.tableName, failure);
-        courier.backOff(FAILURE_PAUSE_MILLIS);
+        sender.backOff(FAILURE_PAUSE_MILLIS);
       }
     } catch (Throwable ignored) {
       // Restarting the block matters more than reporting why.
@@ -118,11 +118,11 @@ public abstract class LakeDecoder extends ExportDecoderBase {
 
   /**
    * Waits until the block in hand is back with VoltDB, or the next decoder could acknowledge past
-   * it. The wait is short, because a closed courier lets go at once.
+   * it. The wait is short, because a closed sender lets go at once.
    */
   @Override
   public void sourceNoLongerAdvertised(AdvertisedDataSource source) {
-    courier.close();
+    sender.close();
     executor.shutdown();
     boolean interrupted = false;
     while (!executor.isTerminated()) {

@@ -36,6 +36,6 @@ public final class LakeTarget {
   }
 
   public ExportDecoderBase decoder(AdvertisedDataSource source) {
-    return linker.newDecoder(source, new Courier(source.tableName, daemons, log), log);
+    return linker.newDecoder(source, new BlockSender(source.tableName, daemons, log), log);
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an action unless it is put off in time. Blocking sockets have no time-out on writes. */
+/** Runs an action when a timeout passes. It is needed because a socket has no write timeout. */
 final class Deadline {
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(1, DaemonThreads.named("voltlake-deadlines"));

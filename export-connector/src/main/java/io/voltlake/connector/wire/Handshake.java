@@ -66,7 +66,6 @@ public final class Handshake {
 
   /** Admits a connector, or throws. The caller sends a {@link RefusedException} to the peer. */
   public static void asDaemon(Link link, Credentials own) throws IOException {
-
     Tls tls = own.tls();
     boolean secured = link.peekInTime() == TLS_HANDSHAKE_RECORD;
     if (secured && tls == null) {

@@ -19,8 +19,8 @@ import javax.net.ssl.SSLSocket;
 /**
  * Checksummed frames over one socket, for one thread. Any thread may close it.
  *
- * <p>The peer has the link's patience for each step: a small frame, or a quarter megabyte of a
- * large one. So a peer that trickles bytes is dropped like one that is silent.
+ * <p>The timeout applies to each step: a small frame, or a quarter megabyte of a large one. So a
+ * peer that trickles bytes is dropped like one that is silent.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Payloads are heap buffers, used with their offsets.
 public final class Link implements Closeable {
@@ -31,7 +31,7 @@ public final class Link implements Closeable {
   private static final int CALL_BYTES = 32 << 10;
 
   private final Socket transport;
-  private final Duration patience;
+  private final Duration timeout;
   private final Deadline deadline = new Deadline(this::expire);
   private Socket socket;
   private int peeked = -1;
@@ -42,10 +42,10 @@ public final class Link implements Closeable {
     void run() throws IOException;
   }
 
-  public Link(Socket transport, Duration patience) {
+  public Link(Socket transport, Duration timeout) {
     this.transport = transport;
     this.socket = transport;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   void connect(InetSocketAddress address) throws IOException {
@@ -162,11 +162,11 @@ public final class Link implements Closeable {
   }
 
   private void inTime(Step step) throws IOException {
-    deadline.set(patience);
+    deadline.set(timeout);
     try {
       step.run();
     } catch (IOException e) {
-      throw expired ? new SocketTimeoutException("silent for " + patience.toMillis() + " ms") : e;
+      throw expired ? new SocketTimeoutException("silent for " + timeout.toMillis() + " ms") : e;
     } finally {
       deadline.clear();
     }

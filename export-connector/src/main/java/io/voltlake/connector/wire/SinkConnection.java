@@ -26,26 +26,26 @@ import java.util.concurrent.TimeoutException;
  * once. After a failure, close it and send the rows again on a new one: the daemon drops repeats.
  */
 public final class SinkConnection implements Closeable {
-  private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(60);
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
   private static final Executor LOOKUPS =
       Executors.newCachedThreadPool(DaemonThreads.named("voltlake-lookup"));
 
   private final SinkAddress address;
-  private final Duration patience;
+  private final Duration timeout;
   private final Socket socket = new Socket();
   private final Link link;
   private final CompletableFuture<InetSocketAddress> lookup = new CompletableFuture<>();
 
   /** A connection that is not yet made, and gives up on a daemon that is silent for so long. */
-  public SinkConnection(SinkAddress address, Duration patience) {
+  public SinkConnection(SinkAddress address, Duration timeout) {
     this.address = address;
-    this.patience = patience;
-    this.link = new Link(socket, patience);
+    this.timeout = timeout;
+    this.link = new Link(socket, timeout);
   }
 
-  /** Connects to {@code host:port}, with a minute's patience. */
+  /** Connects to {@code host:port}, with a timeout of a minute. */
   public static SinkConnection open(String address, Credentials credentials) throws IOException {
-    SinkConnection connection = new SinkConnection(SinkAddress.parse(address), DEFAULT_PATIENCE);
+    SinkConnection connection = new SinkConnection(SinkAddress.parse(address), DEFAULT_TIMEOUT);
     try {
       connection.connect(credentials);
       return connection;
@@ -117,7 +117,7 @@ public final class SinkConnection implements Closeable {
   private InetSocketAddress resolve() throws IOException {
     LOOKUPS.execute(() -> lookup.complete(new InetSocketAddress(address.host(), address.port())));
     try {
-      InetSocketAddress found = lookup.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      InetSocketAddress found = lookup.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
       if (found.isUnresolved()) {
         throw new UnknownHostException("no host is named " + address.host());
       }

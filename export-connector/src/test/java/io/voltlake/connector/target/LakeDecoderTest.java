@@ -45,7 +45,8 @@ class LakeDecoderTest {
     Daemons daemons = new Daemons(new ConnectorSettings(ConnectorPropertiesTest.properties(given)));
     ExportLog exportLog = new ExportLog(log::add, log::add);
     decoder =
-        new GuavaLinker().newDecoder(SOURCE, new Courier("ORDERS", daemons, exportLog), exportLog);
+        new GuavaLinker()
+            .newDecoder(SOURCE, new BlockSender("ORDERS", daemons, exportLog), exportLog);
   }
 
   @AfterEach

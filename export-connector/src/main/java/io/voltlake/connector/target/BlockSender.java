@@ -13,7 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one decoder's blocks to whichever daemon is the writer, for as long as that takes. */
-final class Courier {
+final class BlockSender {
   private static final long FIRST_PAUSE_MILLIS = 20;
 
   /** Short, so that a new writer is found within a second. */
@@ -30,7 +30,7 @@ final class Courier {
   private volatile @Nullable SinkConnection connection;
   private @Nullable SinkAddress connectedTo;
 
-  Courier(String stream, Daemons daemons, ExportLog log) {
+  BlockSender(String stream, Daemons daemons, ExportLog log) {
     this.stream = stream;
     this.daemons = daemons;
     this.log = log;
@@ -53,7 +53,7 @@ final class Courier {
       }
       if (!isStopped()) {
         log.undelivered(stream, failures);
-        boolean stuck = failures.values().stream().anyMatch(Courier::needsOperator);
+        boolean stuck = failures.values().stream().anyMatch(BlockSender::needsOperator);
         backOff(stuck ? INCOMPATIBLE_PAUSE_MILLIS : pause);
         pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
       }
