@@ -4,6 +4,7 @@ import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.config.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,23 @@ final class DdlScript {
   private static final int MAX_MEGABYTES = 16;
   private static final int MAX_NESTING = 16;
   private static final Set<String> DIRECTIVES =
-      Set.of("file", "load", "remove", "echo", "echoerror", "go", "show", "list", "help", "exit");
+      Set.of(
+          "file",
+          "load",
+          "remove",
+          "echo",
+          "echoerror",
+          "go",
+          "show",
+          "list",
+          "help",
+          "exit",
+          "quit",
+          "desc",
+          "describe",
+          "recall");
+  private static final Pattern COMMENT = Pattern.compile("(?i)\\s(//|--(?!(inline)?batch\\b)).*");
+  private static final Pattern ARGUMENT = Pattern.compile("(['\"])(.*?)\\1|\\S+");
 
   private final String text;
   private final Path origin;
@@ -58,6 +75,10 @@ final class DdlScript {
       char next = text.charAt(position);
       if (Character.isWhitespace(next) || Character.isSpaceChar(next)) {
         moveTo(position + 1);
+      } else if (endsBatch()) {
+        batchEnd = "";
+        endStatement();
+        moveTo(endOfLine());
       } else if (text.startsWith("--", position) || text.startsWith("//", position)) {
         moveTo(endOfLine());
       } else if (text.startsWith("/*", position)) {
@@ -94,40 +115,65 @@ final class DdlScript {
     return text.substring(position, end);
   }
 
+  /** The marker of an inline batch ends a statement too, if it stands alone on its line. */
+  private boolean endsBatch() {
+    if (batchEnd.isEmpty() || !text.startsWith(batchEnd, position)) {
+      return false;
+    }
+    String rest =
+        COMMENT
+            .matcher(text.substring(position + batchEnd.length(), endOfLine()))
+            .replaceFirst("")
+            .strip();
+    return tokens.isEmpty()
+        ? rest.isEmpty() || rest.equals(";")
+        : rest.isEmpty()
+            && text.substring(text.lastIndexOf('\n', position) + 1, position).isBlank();
+  }
+
   /** Directives end with their line, and need no semicolon. */
   private boolean directive() {
     String keyword = word().toLowerCase(Locale.ROOT);
-    boolean endsBatch = !batchEnd.isEmpty() && text.startsWith(batchEnd, position);
-    if (!DIRECTIVES.contains(keyword) && !endsBatch) {
+    if (!DIRECTIVES.contains(keyword)) {
       return false;
     }
     String whole = text.substring(position, endOfLine());
-    int length = keyword.startsWith("echo") ? -1 : whole.indexOf(';');
-    String command = (length < 0 ? whole : whole.substring(0, length)).replaceFirst("\\s--.*", "");
-    if (endsBatch && command.strip().equals(batchEnd)) {
-      batchEnd = "";
-    } else if (keyword.equals("file")) {
-      fileDirective(command.substring(keyword.length()).strip());
-    } else if (!DIRECTIVES.contains(keyword)) {
-      return false;
+    String command =
+        keyword.startsWith("echo")
+            ? whole
+            : COMMENT.matcher(whole).replaceFirst("").split(";", 2)[0];
+    if (keyword.equals("file")) {
+      fileDirective(command.substring(keyword.length()));
     }
-    position += length < 0 ? whole.length() : length;
+    position += command.length();
     return true;
   }
 
   private void fileDirective(String arguments) {
-    Matcher argument = Pattern.compile("'([^']*)'|\\S+").matcher(arguments);
+    Matcher argument = ARGUMENT.matcher(arguments);
     while (argument.find()) {
-      String name = argument.group(1) == null ? argument.group() : argument.group(1);
-      if (name.equalsIgnoreCase("-inlinebatch")) {
+      String name = argument.group(2) == null ? argument.group() : argument.group(2);
+      if (name.matches("(?i)--?inlinebatch")) {
         batchEnd = argument.find() ? argument.group() : "";
       } else if (nesting == MAX_NESTING) {
         throw new SettingsException(at(line) + ": FILE directives include each other in a circle");
-      } else if (!name.equalsIgnoreCase("-batch")) {
-        Path beside = origin.resolveSibling(name);
-        Path file = Files.exists(beside) || !Files.exists(Path.of(name)) ? beside : Path.of(name);
+      } else if (!name.matches("(?i)--?batch")) {
+        Path file = locate(name);
         new DdlScript(contentOf(file), file, nesting + 1, reader).run();
       }
+    }
+  }
+
+  /** Looks beside this script, and then where sqlcmd would: in the working or home directory. */
+  private Path locate(String name) {
+    try {
+      Path beside = origin.resolveSibling(name);
+      Path asTyped =
+          Path.of(
+              name.startsWith("~/") ? System.getProperty("user.home") + name.substring(1) : name);
+      return Files.exists(beside) || !Files.exists(asTyped) ? beside : asTyped;
+    } catch (InvalidPathException e) {
+      throw new SettingsException(at(line) + ": FILE names no valid path: " + e.getReason());
     }
   }
 

@@ -1,16 +1,19 @@
 package io.voltlake.sink.ddl;
 
 import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A stream or table as the statements so far have shaped it. Names are in lower case. */
 public final class Definition {
+  private static final int MAX_COLUMNS = 1024;
   private static final Set<String> OTHER_CLAUSES =
       Set.of("unique", "assumeunique", "limit", "check", "foreign", "using");
 
@@ -57,12 +60,31 @@ public final class Definition {
   }
 
   /** Reads a CREATE statement from after the name. */
-  void create(Statement statement) {
-    while (statement.hasMore() && !statement.peek().equals("(")) {
+  void create(Statement statement, Function<Statement, Definition> existing) {
+    clausesBeforeColumns(statement);
+    for (Statement element : statement.list()) {
+      if (element.accept("like")) {
+        columns.addAll(existing.apply(element).columns);
+      } else {
+        add(element);
+      }
+    }
+    while (statement.hasMore()) {
       clause(statement);
     }
-    statement.list().forEach(this::add);
-    while (statement.hasMore()) {
+  }
+
+  /** Reads the CREATE statement of a view that migrates its rows, from after the name. */
+  void createView(Statement statement, Function<Statement, Definition> existing) {
+    clausesBeforeColumns(statement);
+    ViewColumns.of(statement, existing)
+        .forEach(column -> insert(columns.size(), column, statement));
+  }
+
+  private void clausesBeforeColumns(Statement statement) {
+    while (statement.hasMore()
+        && !statement.peek().equals("(")
+        && (stream || !statement.peek().equals("as"))) {
       clause(statement);
     }
   }
@@ -71,8 +93,8 @@ public final class Definition {
   void alter(Statement statement) {
     boolean adds = statement.accept("add");
     boolean changes = !adds && statement.accept("alter");
-    if (statement.accept("export", "to")) {
-      export(statement);
+    if (statement.contains("export", "to") || statement.contains("migrate", "to")) {
+      clause(statement);
     } else if (adds) {
       add(statement);
     } else if (changes) {
@@ -93,6 +115,10 @@ public final class Definition {
     } else if (statement.accept("migrate", "to")) {
       target(statement);
       triggers.add("migrate");
+    } else if (statement.accept("with")) {
+      while (statement.accept("key") || statement.accept("value")) {
+        statement.list();
+      }
     } else if (statement.accept("create") || statement.accept("alter")) {
       throw statement.error("a semicolon is missing after the definition of " + name);
     } else {
@@ -100,7 +126,7 @@ public final class Definition {
     }
   }
 
-  void partitionOn(String column) {
+  void partitionOn(@Nullable String column) {
     partitionColumn = column;
   }
 
@@ -111,11 +137,9 @@ public final class Definition {
   private void target(Statement statement) {
     exported = true;
     statement.name();
-    statement.name();
-    statement.accept("with");
-    while (statement.accept("key") || statement.accept("value")) {
-      statement.list();
-    }
+    do {
+      statement.name();
+    } while (statement.accept(".") || statement.accept("-"));
   }
 
   private void export(Statement statement) {
@@ -144,20 +168,32 @@ public final class Definition {
   }
 
   private void addColumn(Statement definition) {
-    Column column = typed(definition.name(), definition);
-    if (Stream.concat(Schema.METADATA.stream(), columns.stream())
-        .anyMatch(other -> other.name().equals(column.name()))) {
-      throw definition.error(name + " already has a column " + column.name());
+    String column = definition.name();
+    if (definition.peek().equals("identity")) {
+      primaryKey = List.of(column);
     }
+    Column typed = typed(column, definition);
     int position = columns.size();
     while (definition.hasMore()) {
-      if (definition.accept("primary", "key")) {
-        primaryKey = List.of(column.name());
+      String constraint = definition.accept("constraint") ? definition.name() : "";
+      if (definition.accept("primary", "key") || definition.accept("identity")) {
+        primaryKey = List.of(column);
+        primaryKeyName = constraint;
       } else if (definition.accept("before")) {
         position = positionOf(definition.name(), definition);
-      } else {
+      } else if (!definition.accept("as", "identity")) {
         definition.skip();
       }
+    }
+    insert(position, typed, definition);
+  }
+
+  private void insert(int position, Column column, Statement statement) {
+    if (columns.size() == MAX_COLUMNS) {
+      throw statement.error(name + " has more than VoltDB's " + MAX_COLUMNS + " columns");
+    } else if (Stream.concat(Schema.METADATA.stream(), columns.stream())
+        .anyMatch(other -> other.name().equals(column.name()))) {
+      throw statement.error(name + " already has a column " + column.name());
     }
     columns.add(position, column);
   }
@@ -167,7 +203,8 @@ public final class Definition {
       statement.accept("column");
       String column = statement.name();
       int position = positionOf(column, statement);
-      if (!statement.accept("set") && !statement.accept("drop")) {
+      if (statement.accept("set", "data", "type")
+          || !(statement.accept("set") || statement.accept("drop"))) {
         columns.set(position, typed(column, statement));
       }
     }
@@ -179,10 +216,16 @@ public final class Definition {
     } else if (statement.accept("constraint")) {
       primaryKey = statement.name().equals(primaryKeyName) ? List.of() : primaryKey;
     } else if (statement.accept("column")
-        || !(statement.accept("ttl") || statement.accept("limit", "partition"))) {
+        || !(statement.accept("ttl")
+            || statement.accept("using")
+            || statement.accept("limit", "partition"))) {
       Column dropped = columns.remove(positionOf(statement.name(), statement));
       primaryKey = primaryKey.contains(dropped.name()) ? List.of() : primaryKey;
     }
+  }
+
+  ColumnType typeOf(String column, Statement statement) {
+    return columns.get(positionOf(column, statement)).type();
   }
 
   private int positionOf(String column, Statement statement) {

@@ -2,7 +2,9 @@ package io.voltlake.sink.ddl;
 
 import io.voltlake.sink.config.SettingsException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /** The tokens of one DDL statement, read from left to right. Words are in lower case. */
 final class Statement {
@@ -34,6 +36,11 @@ final class Statement {
     return true;
   }
 
+  /** Whether these tokens come in a row anywhere in the statement. */
+  boolean contains(String... wanted) {
+    return Collections.indexOfSubList(tokens, List.of(wanted)) >= 0;
+  }
+
   String name() {
     String token = peek();
     if (token.isEmpty() || !Character.isJavaIdentifierPart(token.charAt(0))) {
@@ -57,23 +64,29 @@ final class Statement {
     if (!accept("(")) {
       throw error("expected a list in brackets");
     }
+    return listUntil(")");
+  }
+
+  /** As {@link #list}, for parts that end at this token. VoltDB allows a comma after the last. */
+  List<Statement> listUntil(String end) {
     List<Statement> parts = new ArrayList<>();
     int start = position;
-    for (int depth = 1; depth > 0; position++) {
-      String token = peek();
-      if (!hasMore()) {
-        throw error("a bracket is never closed");
-      } else if (token.equals("(")) {
-        depth++;
-      } else if (token.equals(")")) {
-        depth--;
-      }
-      if (depth == 0 || (depth == 1 && token.equals(","))) {
-        parts.add(new Statement(where, tokens.subList(start, position)));
+    for (int depth = 0; hasMore(); position++) {
+      boolean last = depth == 0 && peek().equals(end);
+      if (last || (depth == 0 && peek().equals(","))) {
+        if (!last || position > start) {
+          parts.add(new Statement(where, tokens.subList(start, position)));
+        }
         start = position + 1;
       }
+      if (last) {
+        position++;
+        return parts;
+      }
+      depth += (peek().equals("(") ? 1 : 0) - (peek().equals(")") ? 1 : 0);
     }
-    return parts;
+    throw error(
+        end.equals(")") ? "a bracket is never closed" : "expected " + end.toUpperCase(Locale.ROOT));
   }
 
   SettingsException error(String cause) {

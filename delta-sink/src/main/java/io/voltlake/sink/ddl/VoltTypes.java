@@ -13,13 +13,15 @@ public final class VoltTypes {
         switch (name.toLowerCase(Locale.ROOT)) {
           case "tinyint" -> ColumnType.TINYINT;
           case "smallint" -> ColumnType.SMALLINT;
-          case "integer", "int" -> ColumnType.INTEGER;
+          case "integer", "int", "identity" -> ColumnType.INTEGER;
           case "bigint" -> ColumnType.BIGINT;
           case "float", "double", "real" -> ColumnType.FLOAT;
           case "decimal", "dec", "numeric" -> ColumnType.DECIMAL;
           case "timestamp" -> ColumnType.TIMESTAMP;
           case "varchar", "string", "char", "character", "geography", "geography_point" ->
               ColumnType.VARCHAR;
+          case "date" -> ColumnType.DATE;
+          case "boolean" -> ColumnType.BOOLEAN;
           case "varbinary" -> ColumnType.VARBINARY;
           default -> null;
         });

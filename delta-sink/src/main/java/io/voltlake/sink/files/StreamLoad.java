@@ -76,19 +76,19 @@ final class StreamLoad {
   Reader reader(Optional<SchemaFile> schema, SchemaHistory ddl) throws BadFile {
     Reader reader = readers.get(schema);
     if (reader == null) {
-      StreamVersions versions =
-          schema
-              .map(SchemaFile::versions)
-              .or(() -> ddl.versionsOf(stream))
-              .orElseThrow(
-                  () ->
-                      new BadFile(
-                          "the columns of stream %s are unknown, as the file has no -schema.json. Set schema.ddl to a DDL file that creates the stream"
-                              .formatted(stream)));
-      boolean skips =
-          schema.map(SchemaFile::skipsInternals).orElse(false)
-              || settings.get(TextSettings.SKIP_INTERNALS);
       try {
+        StreamVersions versions =
+            schema
+                .map(SchemaFile::versions)
+                .or(() -> ddl.versionsOf(stream))
+                .orElseThrow(
+                    () ->
+                        new BadFile(
+                            "the columns of stream %s are unknown, as the file has no -schema.json. Set schema.ddl to a DDL file that creates the stream"
+                                .formatted(stream)));
+        boolean skips =
+            schema.map(SchemaFile::skipsInternals).orElse(false)
+                || settings.get(TextSettings.SKIP_INTERNALS);
         reader =
             new Reader(
                 new RowDecoder(stream, versions, skips, settings),

@@ -2,12 +2,14 @@ package io.voltlake.sink.text;
 
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.ddl.DdlParser;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +23,7 @@ import java.util.stream.Collectors;
 public final class SchemaHistory {
   private final NavigableMap<Long, Map<String, Relation>> versions = new TreeMap<>();
   private final Duration tolerance;
+  private Map<String, String> unreadable = Map.of();
 
   private SchemaHistory(Duration tolerance) {
     this.tolerance = tolerance;
@@ -37,13 +40,20 @@ public final class SchemaHistory {
             (from, file) -> files.put(ChronoUnit.MILLIS.between(Instant.EPOCH, from) * 1000, file));
     SchemaHistory history = new SchemaHistory(settings.get(TextSettings.SCHEMA_TOLERANCE));
     DdlParser parser = new DdlParser();
-    files.forEach(
-        (from, file) -> {
-          Ddl ddl = new Ddl(parser.run(file));
-          history.versions.put(
-              from, ddl.relations().stream().collect(Collectors.toMap(Relation::name, r -> r)));
-        });
+    files.forEach((from, file) -> history.add(from, new Ddl(parser.run(file)).relations()));
+    history.unreadable = parser.unreadable();
     return history;
+  }
+
+  /** One version that holds at all times, from a source other than DDL files. */
+  public static SchemaHistory of(Collection<Relation> relations) {
+    SchemaHistory history = new SchemaHistory(Duration.ZERO);
+    history.add(Long.MIN_VALUE, relations);
+    return history;
+  }
+
+  private void add(long fromMicros, Collection<Relation> relations) {
+    versions.put(fromMicros, relations.stream().collect(Collectors.toMap(Relation::name, r -> r)));
   }
 
   public boolean declares(String stream) {
@@ -58,8 +68,18 @@ public final class SchemaHistory {
         .findFirst();
   }
 
-  /** The stream's columns over time; empty if no version declares it. */
+  /**
+   * The stream's columns over time; empty if no version declares it.
+   *
+   * @throws SettingsException if its definition could not be read
+   */
   public Optional<StreamVersions> versionsOf(String stream) {
+    String fault = unreadable.get(stream.toLowerCase(Locale.ROOT));
+    if (fault != null) {
+      throw new SettingsException(
+          "the columns of %s are unknown: %s. Give them in a CREATE STREAM %1$s (...) at the end of the DDL file"
+              .formatted(stream, fault));
+    }
     List<StreamVersions.Version> found = new ArrayList<>();
     versions.forEach(
         (from, relations) -> {
