@@ -43,16 +43,16 @@ final class VoltPages {
     List<Object> after = List.of();
     while (true) {
       // A page has one row more than is used, to show that the key does not repeat across pages.
-      VoltTable page = page(after);
+      ResultPage page = new ResultPage(page(after));
       String previous = null;
-      while (page.advanceRow()) {
-        Object[] values = values(page);
+      while (page.advance()) {
+        Object[] values = page.values();
         VoltRow row = format.voltRow(values);
         if (row.key().equals(previous)) {
           throw unfitKey("it is " + previous + " in more than one row");
         }
         previous = row.key();
-        if (page.getActiveRowIndex() < pageRows) {
+        if (page.rowIndex() < pageRows) {
           after = Arrays.asList(values).subList(0, source.key().size());
           if (after.contains(null)) {
             throw unfitKey("it is null in a row");
@@ -60,7 +60,7 @@ final class VoltPages {
           visitor.accept(row);
         }
       }
-      if (page.getRowCount() <= pageRows) {
+      if (page.rowCount() <= pageRows) {
         return;
       }
     }
@@ -94,24 +94,14 @@ final class VoltPages {
   /** The condition for keys after this one, in a form that lets VoltDB seek in an index. */
   private String beyond(int part, List<Object> key, List<Object> parameters) {
     String column = source.key().get(part);
-    parameters.add(key.get(part));
+    Object value = ResultPage.asParameter(key.get(part));
+    parameters.add(value);
     if (part == key.size() - 1) {
       return column + " > ?";
     }
-    parameters.add(key.get(part));
+    parameters.add(value);
     return "%s >= ? AND (%s > ? OR (%s))"
         .formatted(column, column, beyond(part + 1, key, parameters));
-  }
-
-  private static Object[] values(VoltTable page) {
-    Object[] values = new Object[page.getColumnCount()];
-    for (int column = 0; column < values.length; column++) {
-      Object value = page.get(column, page.getColumnType(column));
-      if (!page.wasNull()) {
-        values[column] = value;
-      }
-    }
-    return values;
   }
 
   private CannotAuditException unfitKey(String reason) {
