@@ -67,7 +67,7 @@ public final class LakeSettings {
       Setting.of(
               "partition.by",
               "layout",
-              "How a new table is partitioned: date or hour of the export time, date:COLUMN or hour:COLUMN of a timestamp, value:COLUMN, or none.",
+              "How a new table is partitioned: date or hour of the export time, date:COLUMN of a timestamp or date, hour:COLUMN of a timestamp, value:COLUMN, or none.",
               Partitioning::parse)
           .withDefault("date")
           .forEachStream();
