@@ -20,7 +20,7 @@ public final class Compaction {
   /** How many files were replaced by how many. */
   public record Result(int replaced, int written) {}
 
-  private static final int MAX_VOID_MERGES = 20;
+  private static final int MAX_LOST_RACES = 20;
 
   private final OpenTable table;
   private final BooleanSupplier stopping;
@@ -40,11 +40,14 @@ public final class Compaction {
   public Result mergeAll() throws IOException {
     Set<String> wanted = new HashSet<>(table.refresh().files().keySet());
     Result total = new Result(0, 0);
-    for (int voided = 0; voided < MAX_VOID_MERGES; ) {
+    for (int lostRaces = 0; lostRaces < MAX_LOST_RACES; ) {
       TableState state = table.refresh();
       List<List<DataFile>> merges =
-          planner.all(
-              state.files().values().stream().filter(file -> wanted.contains(file.key())).toList());
+          plannerFor(state.definition())
+              .all(
+                  state.files().values().stream()
+                      .filter(file -> wanted.contains(file.key()))
+                      .toList());
       if (merges.isEmpty()) {
         return total;
       }
@@ -54,7 +57,7 @@ public final class Compaction {
         wanted.add(DataFile.keyOf(merged.get().path()));
         total = new Result(total.replaced() + merges.get(0).size(), total.written() + 1);
       } else {
-        voided++;
+        lostRaces++;
       }
     }
     throw new IOException(
@@ -65,6 +68,14 @@ public final class Compaction {
   /** The merges that are due among some of the table's files. */
   public List<List<DataFile>> due(Collection<DataFile> files) {
     return planner.due(files, table.clock().millis());
+  }
+
+  List<List<DataFile>> due(TableDefinition definition, Collection<DataFile> files) {
+    return plannerFor(definition).due(files, table.clock().millis());
+  }
+
+  private CompactionPlanner plannerFor(TableDefinition definition) {
+    return planner.forColumns(definition.schema().size());
   }
 
   /** Whether merges should wait for a backlog to drain. */

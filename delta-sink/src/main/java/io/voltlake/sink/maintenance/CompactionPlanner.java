@@ -35,8 +35,16 @@ record CompactionPlanner(long targetSize, int fanIn) {
 
   private static final long QUIET_MILLIS = Duration.ofMinutes(10).toMillis();
 
-  /** Another engine's file may be one row group, which a reader must hold whole. */
+  /** A larger file of another engine's is large enough, and its owner may have sorted it. */
   private static final long MAX_FOREIGN_SIZE = 32 << 20;
+
+  /** A footer has an entry for each column of each row group, and must fit in the heap. */
+  private static final long MAX_BYTES_TIMES_COLUMNS = 1024L * (128 << 20);
+
+  /** The planner for a table of this many columns. A very wide table gets smaller files. */
+  CompactionPlanner forColumns(int columns) {
+    return new CompactionPlanner(Math.min(targetSize, MAX_BYTES_TIMES_COLUMNS / columns), fanIn);
+  }
 
   /** The merges that are due under load. */
   List<List<DataFile>> due(Collection<DataFile> files, long nowMillis) {

@@ -1,16 +1,21 @@
 package io.voltlake.sink.parquet;
 
+import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.IdentityRange;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
@@ -20,6 +25,7 @@ import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
@@ -28,15 +34,25 @@ final class BlockReader {
   private static final int BLOCK_ROWS = 8192;
   private static final int BLOCK_BYTES = 1 << 20;
 
-  /** Rows read between two checks of the size. Few, as a dictionary can expand to huge values. */
+  /** Rows read between two checks of the size. Large rows are read one at a time. */
   private static final int BATCH_ROWS = 16;
 
+  /** A row group up to this size is loaded whole, which takes the fewest requests. */
+  private static final long WHOLE_ROW_GROUP_BYTES = 2 * RowGroupWriter.ROW_GROUP_BYTES;
+
+  private static final Set<CompressionCodecName> MISSING_CODECS =
+      Set.of(CompressionCodecName.BROTLI, CompressionCodecName.LZO, CompressionCodecName.LZ4);
+
+  private final ObjectStore store;
+  private final String key;
   private final ParquetFileReader file;
   private final Schema schema;
   private final MessageType projection;
   private final BlockBuilder builder;
 
-  BlockReader(ParquetFileReader file, Schema schema) {
+  BlockReader(ObjectStore store, String key, ParquetFileReader file, Schema schema) {
+    this.store = store;
+    this.key = key;
     this.file = file;
     this.schema = schema;
     MessageType stored = file.getFileMetaData().getSchema();
@@ -52,22 +68,53 @@ final class BlockReader {
   }
 
   void read(Predicate<IdentityRange> wanted, DataFiles.BlockConsumer consumer) throws IOException {
-    for (BlockMetaData rowGroup : file.getRowGroups()) {
+    for (int index = 0; index < file.getRowGroups().size(); index++) {
+      BlockMetaData rowGroup = file.getRowGroups().get(index);
       if (rowGroup.getRowCount() > 0
           && wanted.test(
               IdentityRange.of(
                   column -> bound(rowGroup, column, false),
                   column -> bound(rowGroup, column, true)))) {
-        try (PageReadStore pages = file.readNextRowGroup()) {
+        try (PageReadStore pages = open(index)) {
           readRowGroup(rowGroup, pages, consumer);
+        } catch (UncheckedIOException e) {
+          throw e.getCause();
         }
-      } else if (rowGroup.getRowCount() > 0) {
-        file.skipNextRowGroup();
       }
     }
     if (builder.rows() > 0) {
-      consumer.accept(builder.build());
+      consumer.accept(build());
     }
+  }
+
+  private PageReadStore open(int index) throws IOException {
+    BlockMetaData rowGroup = file.getRowGroups().get(index);
+    List<ColumnChunkMetaData> chunks =
+        rowGroup.getColumns().stream()
+            .filter(chunk -> positionOf(chunk.getPath().toArray()[0]) >= 0)
+            .toList();
+    // Our own pages are small. Another engine's may be as large as the row group.
+    boolean ours = FileNames.createdMillis(key).isPresent();
+    long bytes = 0;
+    for (ColumnChunkMetaData chunk : chunks) {
+      if (MISSING_CODECS.contains(chunk.getCodec())) {
+        throw Refusal.incompatible(
+            "%s: Voltlake cannot read the compression %s. Have the engine that wrote the file rewrite it with SNAPPY, ZSTD, GZIP or LZ4_RAW."
+                .formatted(store.uri(key), chunk.getCodec()));
+      }
+      bytes += ours ? chunk.getTotalSize() : chunk.getTotalUncompressedSize();
+    }
+    return bytes <= WHOLE_ROW_GROUP_BYTES
+        ? file.readRowGroup(index)
+        : new StreamedRowGroup(store, key, rowGroup.getRowCount(), chunks);
+  }
+
+  private Block build() throws Refusal {
+    Block block = builder.build();
+    if (Calendars.isLegacy(file.getFileMetaData().getKeyValueMetaData())) {
+      Calendars.checkSameInBoth(store.uri(key), block);
+    }
+    return block;
   }
 
   private static OptionalLong bound(BlockMetaData rowGroup, Column column, boolean upper) {
@@ -88,20 +135,24 @@ final class BlockReader {
       BlockMetaData rowGroup, PageReadStore pages, DataFiles.BlockConsumer consumer)
       throws IOException {
     ColumnSource[] sources = sourcesOf(rowGroup, pages);
-    for (long left = pages.getRowCount(); left > 0; left -= BATCH_ROWS) {
-      int rows = (int) Math.min(left, BATCH_ROWS);
+    int batch = 1;
+    for (long left = pages.getRowCount(); left > 0; ) {
+      int rows = (int) Math.min(left, batch);
+      left -= rows;
       for (int position = 0; position < sources.length; position++) {
         sources[position].copy(builder.column(position), rows);
       }
       builder.endRows(rows);
-      if (builder.rows() >= BLOCK_ROWS || builder.sizeInBytes() >= BLOCK_BYTES) {
-        consumer.accept(builder.build());
+      long bytes = builder.sizeInBytes();
+      batch = bytes / builder.rows() > BLOCK_BYTES / BATCH_ROWS ? 1 : BATCH_ROWS;
+      if (builder.rows() >= BLOCK_ROWS || bytes >= BLOCK_BYTES) {
+        consumer.accept(build());
       }
     }
   }
 
   private ColumnSource[] sourcesOf(BlockMetaData rowGroup, PageReadStore pages) {
-    ColumnReadStoreImpl store =
+    ColumnReadStoreImpl readers =
         new ColumnReadStoreImpl(
             pages,
             new DummyRecordConverter(projection).getRootConverter(),
@@ -118,7 +169,7 @@ final class BlockReader {
         sources[position] =
             PlainPages.canRead(chunk, descriptor, type)
                 ? new PlainPages(pages.getPageReader(descriptor), type)
-                : new AnyPages(store.getColumnReader(descriptor), type);
+                : new AnyPages(readers.getColumnReader(descriptor), type);
       }
     }
     return sources;

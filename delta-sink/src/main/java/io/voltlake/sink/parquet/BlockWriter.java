@@ -30,9 +30,14 @@ final class BlockWriter implements DataFiles.Writer {
   /** Rows of a column written at once. Pages and row groups end only between such batches. */
   private static final int BATCH_ROWS = 1024;
 
-  private static final ParquetProperties PROPERTIES =
-      ParquetProperties.builder().withDictionaryPageSize(256 << 10).build();
+  /** Parquet-MR keeps each page's index entry in the heap until the file ends. */
+  private static final int MAX_INDEXED_COLUMNS = 100;
 
+  private static final int HEAP_PER_COLUMN_CHUNK = 1500;
+  private static final int DICTIONARY_BYTES = 256 << 10;
+  private static final int ALL_DICTIONARIES_BYTES = 2 << 20;
+
+  private final ParquetProperties properties;
   private final Schema schema;
   private final String key;
   private final @Nullable String partitionValue;
@@ -41,7 +46,9 @@ final class BlockWriter implements DataFiles.Writer {
   private final RowGroupWriter file;
   private final BitSet notFinite = new BitSet();
   private final List<PageEncoder> encoders = new ArrayList<>();
+  private final String uri;
   private long rowsInGroup;
+  private long footerBytes;
 
   BlockWriter(
       ObjectStore store,
@@ -53,13 +60,21 @@ final class BlockWriter implements DataFiles.Writer {
       throws IOException {
     this.schema = schema;
     this.key = key;
+    this.uri = store.uri(key);
     this.partitionValue = partitionValue;
     this.createdMillis = createdMillis;
     MessageType message =
         new MessageType(
             "voltlake", schema.columns().stream().map(BlockWriter::parquetType).toList());
     this.descriptors = message.getColumns();
-    this.file = new RowGroupWriter(store, key, message, PROPERTIES, compression);
+    long texts =
+        schema.columns().stream().filter(each -> each.type() == ColumnType.VARCHAR).count();
+    this.properties =
+        ParquetProperties.builder()
+            .withDictionaryPageSize(
+                (int) Math.min(DICTIONARY_BYTES, ALL_DICTIONARIES_BYTES / Math.max(1, texts)))
+            .build();
+    this.file = new RowGroupWriter(store, key, message, properties, compression);
     startRowGroup();
   }
 
@@ -100,8 +115,9 @@ final class BlockWriter implements DataFiles.Writer {
           new PageEncoder(
               schema.column(encoders.size()).type(),
               descriptor,
-              PROPERTIES,
-              file.pages().getPageWriter(descriptor)));
+              properties,
+              file.pages().getPageWriter(descriptor),
+              schema.size() <= MAX_INDEXED_COLUMNS));
     }
     rowsInGroup = 0;
   }
@@ -119,9 +135,25 @@ final class BlockWriter implements DataFiles.Writer {
       }
       rowsInGroup += to - from;
       if (buffered >= RowGroupWriter.ROW_GROUP_BYTES) {
-        endRowGroup();
-        startRowGroup();
+        makeRoom();
       }
+    }
+  }
+
+  /**
+   * Compresses what is buffered, and ends the row group only if it is still large. The footer stays
+   * in the heap and has an entry for each column of each row group, so row groups must be few. With
+   * 1,000 small columns, the buffers fill every 2,000 rows but compress twentyfold.
+   */
+  private void makeRoom() throws IOException {
+    long compressed = 0;
+    for (PageEncoder encoder : encoders) {
+      encoder.flush();
+      compressed += encoder.bufferedBytes();
+    }
+    if (compressed >= RowGroupWriter.ROW_GROUP_BYTES * 3 / 4) {
+      endRowGroup();
+      startRowGroup();
     }
   }
 
@@ -156,6 +188,11 @@ final class BlockWriter implements DataFiles.Writer {
       encoder.finish();
     }
     file.endRowGroup(rowsInGroup);
+    footerBytes += (long) schema.size() * HEAP_PER_COLUMN_CHUNK;
+    if (!HeapLimit.allows(footerBytes)) {
+      throw HeapLimit.refusal(
+          uri, "the file would have very many row groups and columns", 2 * footerBytes);
+    }
   }
 
   @Override

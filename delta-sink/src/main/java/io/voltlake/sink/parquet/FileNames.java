@@ -2,7 +2,9 @@ package io.voltlake.sink.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.storage.ObjectStore;
 import java.net.URLEncoder;
 import java.util.HexFormat;
 import java.util.OptionalLong;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileNames {
   private static final Pattern OURS =
       Pattern.compile("(?:.*/)?volt-(\\d{1,18})-[0-9a-f]{16}\\.parquet");
+  private static final Pattern ABSOLUTE = Pattern.compile("^([a-zA-Z][a-zA-Z0-9+.-]*:)?/+");
   private static final int MAX_VALUE_CHARACTERS = 120;
 
   private FileNames() {}
@@ -44,6 +47,24 @@ public final class FileNames {
   public static OptionalLong createdMillis(String key) {
     Matcher name = OURS.matcher(key);
     return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
+  }
+
+  /**
+   * The key of a file in its table's store. The log may also name a file by its full URI, as in
+   * {@code file:/lake/orders/1.parquet} or {@code s3a://lake/orders/1.parquet}.
+   */
+  static String keyIn(ObjectStore store, String key) throws Refusal {
+    if (!ABSOLUTE.matcher(key).find()) {
+      return key;
+    }
+    String root = ABSOLUTE.matcher(store.uri("")).replaceFirst("").replaceFirst("/?$", "/");
+    String path = ABSOLUTE.matcher(key).replaceFirst("");
+    if (!path.startsWith(root)) {
+      throw Refusal.incompatible(
+          "%s: another engine added the file %s, which is outside the table. Have that engine rewrite it into the table, as OPTIMIZE does."
+              .formatted(store.uri(""), key));
+    }
+    return path.substring(root.length());
   }
 
   /** Whether a directory at the top of a table is one of its partitions. */

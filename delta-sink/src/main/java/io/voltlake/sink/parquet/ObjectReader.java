@@ -12,11 +12,17 @@ public class ObjectReader extends InputStream {
   private final ObjectStore store;
   private final String key;
   private final long size;
+  private final int windowBytes;
   private byte[] window = new byte[0];
   private long windowStart;
   private long position;
 
   public ObjectReader(ObjectStore store, String key, long size) {
+    this(store, key, size, WINDOW);
+  }
+
+  ObjectReader(ObjectStore store, String key, long size, int windowBytes) {
+    this.windowBytes = windowBytes;
     this.store = store;
     this.key = key;
     this.size = size;
@@ -44,13 +50,16 @@ public class ObjectReader extends InputStream {
       return -1;
     }
     if (position < windowStart || position >= windowStart + window.length) {
-      long start = Math.max(0, Math.min(position, size - WINDOW));
-      window = store.read(key, start, (int) Math.min(size - start, Math.max(length, WINDOW)));
+      long start = Math.max(0, Math.min(position, size - windowBytes));
+      window = store.read(key, start, (int) Math.min(size - start, Math.max(length, windowBytes)));
       windowStart = start;
     }
     int count = (int) Math.min(length, windowStart + window.length - position);
     System.arraycopy(window, (int) (position - windowStart), target, offset, count);
     position += count;
+    if (window.length > windowBytes) {
+      window = new byte[0]; // One large read must not stay in the heap.
+    }
     return count;
   }
 }

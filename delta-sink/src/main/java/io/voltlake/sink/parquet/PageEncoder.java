@@ -37,6 +37,7 @@ final class PageEncoder {
   private final ColumnDescriptor descriptor;
   private final ParquetProperties properties;
   private final PageWriter pages;
+  private final boolean indexed;
   private final BitSet nulls = new BitSet();
 
   /** Text tends to repeat. For other types a dictionary costs more time than it saves bytes. */
@@ -51,7 +52,9 @@ final class PageEncoder {
       ColumnType type,
       ColumnDescriptor descriptor,
       ParquetProperties properties,
-      PageWriter pages) {
+      PageWriter pages,
+      boolean indexed) {
+    this.indexed = indexed;
     this.type = type;
     this.descriptor = descriptor;
     this.properties = properties;
@@ -266,14 +269,13 @@ final class PageEncoder {
     Encoding encoding = dictionary == null ? Encoding.PLAIN : dictionary.getEncoding();
     try (ValuesWriter levels = properties.newDefinitionLevelWriter(descriptor)) {
       BytesInput present = nulls.isEmpty() ? allPresent() : encodeLevels(levels);
-      pages.writePage(
-          BytesInput.concat(present, values),
-          rows,
-          rows,
-          statistics,
-          Encoding.BIT_PACKED,
-          Encoding.RLE,
-          encoding);
+      BytesInput page = BytesInput.concat(present, values);
+      if (indexed) {
+        pages.writePage(page, rows, rows, statistics, Encoding.BIT_PACKED, Encoding.RLE, encoding);
+      } else {
+        // Without a count of rows, Parquet-MR writes no page index.
+        pages.writePage(page, rows, statistics, Encoding.BIT_PACKED, Encoding.RLE, encoding);
+      }
     }
     if (encoding.usesDictionary() && dictionary != null) {
       dictionary.reset();
@@ -315,9 +317,14 @@ final class PageEncoder {
 
   /** Ends the row group's last page. */
   void finish() throws IOException {
+    flush();
+    endDictionary();
+  }
+
+  /** Ends the current page, which compresses it. */
+  void flush() throws IOException {
     if (rows > 0) {
       endPage();
     }
-    endDictionary();
   }
 }

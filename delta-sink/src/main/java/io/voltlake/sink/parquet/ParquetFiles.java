@@ -32,10 +32,11 @@ public final class ParquetFiles implements DataFiles {
   public void read(
       DataFile file, Schema columns, Predicate<IdentityRange> wanted, BlockConsumer consumer)
       throws IOException {
-    try (ParquetFileReader reader = StoredFiles.open(store, file.key(), file.size())) {
-      new BlockReader(reader, columns).read(wanted, consumer);
+    String key = FileNames.keyIn(store, file.key());
+    try (ParquetFileReader reader = StoredFiles.open(store, key, file.size())) {
+      new BlockReader(store, key, reader, columns).read(wanted, consumer);
     } catch (RuntimeException e) {
-      throw StoredFiles.damaged(store, file.key(), e);
+      throw StoredFiles.damaged(store, key, e);
     }
   }
 }

@@ -4,7 +4,6 @@ import io.voltlake.sink.storage.ObjectStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.PageWriteStore;
 import org.apache.parquet.compression.CompressionCodecFactory;
@@ -79,7 +78,7 @@ final class RowGroupWriter implements Closeable {
 
   /** Makes the file durable, and returns its row groups. */
   List<BlockMetaData> finish() throws IOException {
-    file.end(Map.of());
+    file.end(Calendars.GREGORIAN);
     upload.finish();
     return file.getFooter().getBlocks();
   }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -20,6 +21,9 @@ final class StoredFiles {
   static final ParquetConfiguration CONFIGURATION =
       new HadoopParquetConfiguration(new Configuration(false));
 
+  /** A parsed footer is many small objects. */
+  private static final int HEAP_PER_FOOTER_BYTE = 16;
+
   private StoredFiles() {}
 
   static ParquetFileReader open(ObjectStore store, String key, long size) throws IOException {
@@ -28,7 +32,23 @@ final class StoredFiles {
             .usePageChecksumVerification(true)
             .withUseHadoopVectoredIo(false)
             .build();
-    return ParquetFileReader.open(new Input(store, key, size), options);
+    ObjectReader reader = new ObjectReader(store, key, size);
+    long footerHeap = HEAP_PER_FOOTER_BYTE * footerLength(reader, size);
+    if (!HeapLimit.allows(footerHeap)) {
+      throw HeapLimit.refusal(
+          store.uri(key), "the file has very many row groups and columns", footerHeap);
+    }
+    return ParquetFileReader.open(new Input(reader, key, size), options);
+  }
+
+  /** A file ends with this length and four letters. 0 if it is absurd, which Parquet-MR reports. */
+  private static long footerLength(ObjectReader reader, long size) throws IOException {
+    if (size < Long.BYTES) {
+      return 0;
+    }
+    reader.seek(size - Long.BYTES);
+    long length = BytesUtils.readIntLittleEndian(reader);
+    return length < size ? length : 0;
   }
 
   /** Parquet-MR reports a damaged file with unchecked exceptions that do not name it. */
@@ -39,7 +59,7 @@ final class StoredFiles {
         cause);
   }
 
-  private record Input(ObjectStore store, String key, long size) implements InputFile {
+  private record Input(ObjectReader reader, String key, long size) implements InputFile {
     @Override
     public long getLength() {
       return size;
@@ -47,7 +67,6 @@ final class StoredFiles {
 
     @Override
     public SeekableInputStream newStream() {
-      ObjectReader reader = new ObjectReader(store, key, size);
       return new DelegatingSeekableInputStream(reader) {
         @Override
         public long getPos() {
