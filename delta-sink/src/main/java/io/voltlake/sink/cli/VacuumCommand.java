@@ -26,13 +26,35 @@ final class VacuumCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Settings settings = options.load();
-    try (Lake lake = dryRun ? Lake.reading(settings) : Lake.guest(settings)) {
-      return tables.forEach(lake, this::vacuum);
+    Lake writable;
+    try {
+      writable = dryRun ? Lake.reading(settings) : Lake.guest(settings);
+    } catch (IOException cannotWrite) {
+      // Opening writes a probe, which a full disk refuses. That is when vacuum is needed most.
+      try (Lake lake = Lake.reading(settings)) {
+        return tables.forEach(lake, (table, json) -> freeSpace(table, json, cannotWrite));
+      }
+    }
+    try (Lake lake = writable) {
+      return tables.forEach(
+          lake, (table, json) -> report(table, new Vacuum(table, () -> false).run(dryRun), json));
     }
   }
 
-  private String vacuum(OpenTable table, ObjectNode json) throws IOException {
-    Vacuum.Result result = new Vacuum(table, () -> false).run(dryRun);
+  private String freeSpace(OpenTable table, ObjectNode json, IOException cannotWrite)
+      throws IOException {
+    Vacuum.Result result = new Vacuum(table, () -> false).runWithoutCommit();
+    if (result.files().isEmpty() && result.logFiles().isEmpty()) {
+      throw new IOException(
+          "%s Nothing in %s is past its retention; a shorter retention.files may free more."
+              .formatted(cannotWrite.getMessage(), table.store().uri("")),
+          cannotWrite);
+    }
+    return report(table, result, json)
+        + "; the store took no writes, so run this again for the rest";
+  }
+
+  private String report(OpenTable table, Vacuum.Result result, ObjectNode json) {
     json.put("dryRun", dryRun)
         .put("bytes", result.bytes())
         .put("logFiles", result.logFiles().size());

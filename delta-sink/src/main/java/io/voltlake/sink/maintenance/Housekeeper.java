@@ -2,12 +2,14 @@ package io.voltlake.sink.maintenance;
 
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.delta.LogSegment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the housekeeping of the tables that this process commits to. Each kind of work has one
- * thread for all tables, which bounds its memory, and no kind waits for a slower one.
+ * Runs the housekeeping of the tables that this process commits to. Each kind of work has a fixed
+ * number of threads for all tables, which bounds its memory, and no kind waits for a slower one.
  */
 public final class Housekeeper implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
@@ -32,19 +34,43 @@ public final class Housekeeper implements Closeable {
   private static final Duration LOOK_AT_QUIET_TABLES = Duration.ofMinutes(1);
   private static final Duration LOOK_AT_BACKLOGS = Duration.ofSeconds(1);
 
-  private final ExecutorService checkpoints = lane("checkpoint");
-  private final ExecutorService quickMerges = lane("compact");
-  private final ExecutorService slowMerges = lane("compact-large");
-  private final ExecutorService vacuums = lane("vacuum");
+  private final List<ExecutorService> ownPools = new ArrayList<>();
+  private final Executor checkpoints;
+  private final Executor quickMerges;
+  private final Executor slowMerges;
+  private final Executor vacuums;
+  private final Executor logCleanUps;
   private volatile boolean stopping;
 
-  private static ExecutorService lane(String name) {
-    return Executors.newSingleThreadExecutor(
-        task -> {
-          Thread thread = new Thread(task, "voltlake-" + name);
-          thread.setDaemon(true);
-          return thread;
-        });
+  public Housekeeper() {
+    checkpoints = pool("checkpoint", 1);
+    quickMerges = pool("compact", 1);
+    slowMerges = pool("compact-large", 1);
+    vacuums = pool("vacuum", 3);
+    // A log is deleted one entry at a time, so keeping up with many tables takes many threads.
+    logCleanUps = pool("clean-log", 8);
+  }
+
+  /** Runs all work on the caller's executor, which must not run it inside the table's turn. */
+  public Housekeeper(Executor executor) {
+    checkpoints = executor;
+    quickMerges = executor;
+    slowMerges = executor;
+    vacuums = executor;
+    logCleanUps = executor;
+  }
+
+  private Executor pool(String name, int threads) {
+    ExecutorService pool =
+        Executors.newFixedThreadPool(
+            threads,
+            task -> {
+              Thread thread = new Thread(task, "voltlake-" + name);
+              thread.setDaemon(true);
+              return thread;
+            });
+    ownPools.add(pool);
+    return pool;
   }
 
   public Chores choresOf(OpenTable table) {
@@ -55,12 +81,11 @@ public final class Housekeeper implements Closeable {
   @Override
   public void close() {
     stopping = true;
-    List<ExecutorService> lanes = List.of(checkpoints, quickMerges, slowMerges, vacuums);
-    lanes.forEach(ExecutorService::shutdown);
+    ownPools.forEach(ExecutorService::shutdown);
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(5);
     try {
-      for (ExecutorService lane : lanes) {
-        lane.awaitTermination(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      for (ExecutorService pool : ownPools) {
+        pool.awaitTermination(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -78,10 +103,12 @@ public final class Housekeeper implements Closeable {
     private final boolean compacts;
     private final int checkpointInterval;
     private final Duration vacuumInterval;
-    private final Chore checkpoint = new Chore("checkpoint", checkpoints);
-    private final Chore quickMerge = new Chore("compact", quickMerges);
-    private final Chore slowMerge = new Chore("compact", slowMerges);
-    private final Chore vacuum = new Chore("vacuum", vacuums);
+    private final Task checkpoint = new Task("checkpoint", checkpoints);
+    private final Task quickMerge = new Task("compact", quickMerges);
+    private final Task slowMerge = new Task("compact", slowMerges);
+    private final Task deleteFiles = new Task("vacuum", vacuums);
+    private final Task cleanLog = new Task("vacuum", logCleanUps);
+    private final Vacuum vacuum;
     private Instant nextVacuum;
     private Instant nextLook = Instant.MIN;
     private long plannedVersion = -1;
@@ -89,7 +116,8 @@ public final class Housekeeper implements Closeable {
 
     private Chores(OpenTable table) {
       this.table = table;
-      this.compaction = new Compaction(table, this::isOver);
+      this.compaction = new Compaction(table, this::isStopped);
+      this.vacuum = new Vacuum(table, this::isStopped);
       this.compacts = table.settings().get(MaintenanceSettings.COMPACTION);
       this.checkpointInterval = table.settings().get(MaintenanceSettings.CHECKPOINT_INTERVAL);
       this.vacuumInterval = table.settings().get(MaintenanceSettings.VACUUM_INTERVAL);
@@ -113,7 +141,8 @@ public final class Housekeeper implements Closeable {
       }
       if (!vacuumInterval.isZero() && now.isAfter(nextVacuum)) {
         nextVacuum = now.plus(vacuumInterval);
-        vacuum.start(List.of(), () -> new Vacuum(table, this::isOver).run(false));
+        deleteFiles.start(List.of(), vacuum::deleteDueFiles);
+        cleanLog.start(List.of(), vacuum::cleanLogIfDue);
       }
     }
 
@@ -121,7 +150,7 @@ public final class Housekeeper implements Closeable {
       released = true;
     }
 
-    private boolean isOver() {
+    private boolean isStopped() {
       return stopping || released;
     }
 
@@ -135,7 +164,9 @@ public final class Housekeeper implements Closeable {
       taken.addAll(slowMerge.files);
       Map<Boolean, List<List<DataFile>>> byQuickness =
           compaction
-              .due(state.files().values().stream().filter(file -> !taken.contains(file)).toList())
+              .due(
+                  state.definition(),
+                  state.files().values().stream().filter(file -> !taken.contains(file)).toList())
               .stream()
               .collect(
                   Collectors.partitioningBy(
@@ -146,37 +177,51 @@ public final class Housekeeper implements Closeable {
               (quick ? quickMerge : slowMerge)
                   .start(
                       merges.stream().flatMap(List::stream).toList(),
-                      () -> {
-                        for (List<DataFile> inputs : merges) {
-                          compaction.merge(state.definition(), inputs);
-                        }
-                      });
+                      () -> mergeEach(state.definition(), merges));
             }
           });
     }
 
+    /** A file that cannot be read must not keep the table's other files from being merged. */
+    private void mergeEach(TableDefinition definition, List<List<DataFile>> merges)
+        throws IOException {
+      IOException last = null;
+      for (List<DataFile> inputs : merges) {
+        try {
+          if (!isStopped()) {
+            compaction.merge(definition, inputs);
+          }
+        } catch (IOException failure) {
+          last = failure;
+        }
+      }
+      if (last != null) {
+        throw last;
+      }
+    }
+
     /** Work of one kind, of which a table has at most one piece waiting or running. */
-    private final class Chore {
+    private final class Task {
       private final String verb;
-      private final Executor lane;
+      private final Executor executor;
       private volatile List<DataFile> files = List.of();
       private volatile Instant freeFrom = Instant.MIN;
 
-      Chore(String verb, Executor lane) {
+      Task(String verb, Executor executor) {
         this.verb = verb;
-        this.lane = lane;
+        this.executor = executor;
       }
 
       void start(List<DataFile> inputs, Work work) {
-        if (isOver() || table.clock().instant().isBefore(freeFrom)) {
+        if (isStopped() || table.clock().instant().isBefore(freeFrom)) {
           return;
         }
         freeFrom = Instant.MAX;
         files = inputs;
         try {
-          lane.execute(() -> run(work));
+          executor.execute(() -> run(work));
         } catch (RejectedExecutionException closed) {
-          LOG.debug("Stopped before a chore could start", closed);
+          LOG.debug("Stopped before a task could start", closed);
         }
       }
 
@@ -184,10 +229,10 @@ public final class Housekeeper implements Closeable {
         Instant next = Instant.MIN;
         try {
           work.run();
-        } catch (IOException | RuntimeException failure) {
+        } catch (IOException | RuntimeException | Error failure) {
           next = table.clock().instant().plus(PAUSE_AFTER_FAILURE);
           Refusal refusal = Refusal.of(failure);
-          if (!isOver() && refusal.reason() != Refusal.Reason.NOT_WRITER) {
+          if (!isStopped() && refusal.reason() != Refusal.Reason.NOT_WRITER) {
             LOG.warn(
                 "Cannot {} {}, and will try again: {}",
                 verb,

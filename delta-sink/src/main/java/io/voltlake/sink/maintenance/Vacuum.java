@@ -1,136 +1,276 @@
 package io.voltlake.sink.maintenance;
 
+import io.voltlake.sink.commit.Committer;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.delta.FileAction;
 import io.voltlake.sink.delta.LedgerFiles;
 import io.voltlake.sink.delta.LogCleaner;
-import io.voltlake.sink.delta.LogFiles;
 import io.voltlake.sink.delta.LogSegment;
-import io.voltlake.sink.parquet.FileNames;
-import io.voltlake.sink.storage.DiskStore;
+import io.voltlake.sink.maintenance.GarbageFinder.Candidate;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Deletes what is past a table's retention: replaced files, orphans of crashes, old ledgers and the
- * start of the log. It looks only in the table's own directories, and only at names that it knows.
+ * start of the log.
  */
 public final class Vacuum {
   /** The keys deleted, or that would be, and the size of those that are not log entries. */
   public record Result(List<String> files, long bytes, List<String> logFiles) {}
 
-  private record Candidate(String key, long size, long createdMillis) {}
+  private record View(TableState state, LogSegment segment) {
+    TableDefinition definition() {
+      return state.definition();
+    }
+  }
 
-  private record View(TableState state, LogSegment segment) {}
+  private static final int FILES_PER_REQUEST = 1000;
 
-  /** The most files that one pass deletes; the next pass goes on. */
-  private static final int MAX_FILES = 50_000;
+  /** How far before the retention a daemon's first pass looks for changes. */
+  private static final Duration FIRST_LOOK_BACK = Duration.ofDays(1);
+
+  /** An idle table is still looked at on one pass in this many, which by default is once a day. */
+  private static final int IDLE_PASSES = 144;
 
   private final OpenTable table;
   private final ObjectStore store;
   private final BooleanSupplier stopping;
+  private final GarbageFinder finder;
+  private final VacuumScope scope = new VacuumScope();
+  private long vacuumedVersion = -1;
+  private int skippedPasses;
+  private long cleanedVersion = -1;
+  private boolean cleanedAll;
 
   public Vacuum(OpenTable table, BooleanSupplier stopping) {
     this.table = table;
     this.store = table.store();
     this.stopping = stopping;
+    this.finder = new GarbageFinder(store, stopping);
   }
 
+  /** Looks in all of the table's directories. */
   public Result run(boolean dryRun) throws IOException {
     long now = table.clock().millis();
-    View view =
-        table.inTurn(
-            (committer, log) -> {
-              log.catchUp();
-              return new View(committer.writableState().copy(), log.segment());
-            });
-    Retention retention =
-        Retention.of(table.inTurn((committer, log) -> committer.intendedDefinition()));
-    long cutoff = now - retention.files().toMillis();
-    List<Candidate> garbage = findGarbage(view, cutoff);
-    if (!dryRun && !garbage.isEmpty()) {
-      long horizon = garbage.stream().mapToLong(Candidate::createdMillis).max().orElseThrow() + 1;
-      view =
-          table.inTurn(
-              (committer, log) -> {
-                committer.fenceOffFilesBefore(horizon);
-                return new View(committer.state().copy(), log.segment());
-              });
-      // From that commit on none of these can be added, so those not in use then never will be.
-      Set<String> inUse = namesInUse(view, cutoff);
-      garbage.removeIf(file -> inUse.contains(nameOf(file.key())));
-    }
-    List<String> logFiles =
-        retention.log().isEmpty()
-            ? List.of()
-            : LogCleaner.expired(store, view.segment(), now - retention.log().get().toMillis());
-    Result result =
-        new Result(
-            garbage.stream().map(Candidate::key).toList(),
-            garbage.stream().mapToLong(Candidate::size).sum(),
-            logFiles);
+    View view = currentView();
+    long cutoff = now - retention().files().toMillis();
+    List<Candidate> garbage =
+        finder.find(
+            finder.allDirectories(view.definition()), namesInUse(view, cutoff), now, cutoff);
     if (!dryRun) {
-      delete(result.files());
-      delete(result.logFiles());
+      garbage = delete(garbage, view, cutoff);
     }
-    return result;
+    return result(
+        garbage, dryRun ? expiredLog(view.segment(), now) : cleanLog(view.segment(), now));
   }
 
-  private List<Candidate> findGarbage(View view, long cutoff) throws IOException {
-    Set<String> inUse = namesInUse(view, cutoff);
-    List<String> directories =
-        new ArrayList<>(List.of("", LedgerFiles.DIRECTORY, LogFiles.DIRECTORY));
-    List<Candidate> garbage = new ArrayList<>();
-    for (int next = 0; next < directories.size() && !stopping.getAsBoolean(); next++) {
-      String directory = directories.get(next);
-      store.list(
-          directory,
-          "",
-          file -> {
-            if (!file.directory()) {
-              long created = createdMillis(directory, file).orElse(Long.MAX_VALUE);
-              if (created < cutoff && !inUse.contains(file.name()) && garbage.size() < MAX_FILES) {
-                garbage.add(
-                    new Candidate(
-                        directory.isEmpty() ? file.name() : directory + "/" + file.name(),
-                        file.size(),
-                        created));
+  /**
+   * Frees space without writing anything, for a store that is full. This leaves out the orphans of
+   * crashes, which may be deleted only after a commit.
+   */
+  public Result runWithoutCommit() throws IOException {
+    long now = table.clock().millis();
+    View view = currentView();
+    long cutoff = now - retention().files().toMillis();
+    List<Candidate> garbage =
+        finder.find(
+            finder.allDirectories(view.definition()), namesInUse(view, cutoff), now, cutoff);
+    return result(deleteWithoutCommit(garbage, view), cleanLog(view.segment(), now));
+  }
+
+  /**
+   * One of the daemon's passes over the files. It lists only the directories that {@link
+   * VacuumScope} picks, and on an idle table it mostly makes no request at all.
+   */
+  void deleteDueFiles() throws IOException {
+    long now = table.clock().millis();
+    long cutoff = now - retention().files().toMillis();
+    if (table.withCommitter(committer -> committer.state().version()) == vacuumedVersion
+        && !scope.hasExpiredChanges(cutoff)
+        && ++skippedPasses < IDLE_PASSES) {
+      return;
+    }
+    View view = currentView();
+    scope.startAt(cutoff - FIRST_LOOK_BACK.toMillis());
+    Map<String, Long> unexpired = new HashMap<>();
+    Set<String> inUse =
+        namesInUse(
+            view,
+            cutoff,
+            file -> {
+              String directory = file.key().substring(0, Math.max(0, file.key().lastIndexOf('/')));
+              if (directory.isEmpty() || GarbageFinder.isPartition(view.definition(), directory)) {
+                scope.noteChange(directory, file.millis());
+                if (file.millis() >= cutoff) {
+                  unexpired.merge(directory, file.millis(), Math::min);
+                }
               }
-            } else if (directory.isEmpty()
-                && FileNames.isPartitionDirectory(view.state().definition(), file.name())) {
-              directories.add(file.name());
-            }
-          });
+            });
+    if (scope.isSweepOver()) {
+      scope.startSweep(finder.allDirectories(view.definition()), now);
     }
-    return garbage;
+    Set<String> directories = scope.next(cutoff);
+    directories.add(LedgerFiles.DIRECTORY);
+    List<Candidate> garbage = finder.find(directories, inUse, now, cutoff);
+    delete(garbage, view, cutoff);
+    if (garbage.size() < GarbageFinder.MAX_FILES) {
+      scope.finished(cutoff);
+    }
+    unexpired.forEach(scope::noteChange);
+    vacuumedVersion = view.state().version();
+    skippedPasses = 0;
   }
 
-  /** Empty for a file that is none of vacuum's business. */
-  private static OptionalLong createdMillis(String directory, ObjectStore.Entry file) {
-    String name = file.name();
-    if (name.startsWith(".") && name.endsWith(DiskStore.PARTIAL_SUFFIX)) {
-      return OptionalLong.of(file.modifiedMillis());
-    } else if (directory.equals(LedgerFiles.DIRECTORY)) {
-      return LedgerFiles.createdMillis(name);
-    } else if (directory.equals(LogFiles.DIRECTORY)
-        || !name.endsWith(".parquet")
-        || name.startsWith("_")
-        || name.startsWith(".")) {
-      return OptionalLong.empty();
+  /** One of the daemon's passes over the log. It may run beside {@link #deleteDueFiles}. */
+  void cleanLogIfDue() throws IOException {
+    long now = table.clock().millis();
+    Optional<Duration> kept = retention().log();
+    long committedMillis = table.withCommitter(committer -> committer.state().committedMillis());
+    LogSegment segment = table.inTurn((committer, log) -> log.segment());
+    // An idle log needs one more pass, once its last commit has expired.
+    boolean allExpired = kept.isPresent() && committedMillis < now - kept.get().toMillis();
+    if (segment.version() != cleanedVersion || (allExpired && !cleanedAll)) {
+      cleanedAll = cleanLog(segment, now).isEmpty() && allExpired;
+      cleanedVersion = segment.version();
     }
-    return OptionalLong.of(FileNames.createdMillis(name).orElse(file.modifiedMillis()));
+  }
+
+  private View currentView() throws IOException {
+    return table.inTurn(
+        (committer, log) -> {
+          log.catchUp();
+          return new View(committer.writableState().copy(), log.segment());
+        });
+  }
+
+  private Retention retention() throws IOException {
+    return Retention.of(table.withCommitter(Committer::intendedDefinition));
+  }
+
+  private static Result result(List<Candidate> files, List<String> logFiles) {
+    return new Result(
+        files.stream().map(Candidate::key).toList(),
+        files.stream().mapToLong(Candidate::size).sum(),
+        logFiles);
+  }
+
+  /**
+   * Deletes the candidates that no one can commit any more, and returns them.
+   *
+   * <p>Say a writer created a file at 09:00 and was paused before its commit. The file looks like
+   * the orphan of a crash. So we first commit the horizon 09:00:00.001, after which no older file
+   * may be added, and then look again: the writer has either committed by then, or never will.
+   */
+  private List<Candidate> delete(List<Candidate> candidates, View before, long cutoff)
+      throws IOException {
+    if (candidates.isEmpty()) {
+      return candidates;
+    }
+    long horizon = candidates.stream().mapToLong(Candidate::createdMillis).max().orElseThrow() + 1;
+    View after;
+    try {
+      after = commitHorizon(horizon);
+    } catch (IOException failure) {
+      // The store may be full, and then only deleting can make room for the commit.
+      if (Refusal.of(failure).reason() != Refusal.Reason.UNAVAILABLE
+          || deleteWithoutCommit(candidates, before).isEmpty()) {
+        throw failure;
+      }
+      after = commitHorizon(horizon);
+    }
+    Set<String> inUse = namesInUse(after, cutoff);
+    return deleteAll(candidates, file -> !inUse.contains(nameOf(file.key())));
+  }
+
+  private View commitHorizon(long horizon) throws IOException {
+    return table.inTurn(
+        (committer, log) -> {
+          committer.fenceOffFilesBefore(horizon);
+          return new View(committer.state().copy(), log.segment());
+        });
+  }
+
+  /** No writer waits to commit a file that the log has removed, or one from before the horizon. */
+  private List<Candidate> deleteWithoutCommit(List<Candidate> candidates, View view)
+      throws IOException {
+    Set<String> removed = new HashSet<>();
+    Consumer<FileAction> collect =
+        file -> {
+          if (file.removed()) {
+            removed.add(nameOf(file.key()));
+          }
+        };
+    view.segment().files(store, collect);
+    LogCleaner.oldestRemovals(store, collect);
+    // A file that was committed after our view may have been removed since, and not long ago.
+    Set<String> inUse =
+        namesInUse(currentView(), table.clock().millis() - retention().files().toMillis());
+    return deleteAll(
+        candidates,
+        file ->
+            !inUse.contains(nameOf(file.key()))
+                && (removed.contains(nameOf(file.key()))
+                    || file.createdMillis() < view.state().vacuumHorizon()));
+  }
+
+  private List<Candidate> deleteAll(List<Candidate> candidates, Predicate<Candidate> dead)
+      throws IOException {
+    List<Candidate> files = candidates.stream().filter(dead).toList();
+    for (int from = 0; from < files.size(); from += FILES_PER_REQUEST) {
+      checkNotStopping();
+      store.deleteAll(
+          files.stream().skip(from).limit(FILES_PER_REQUEST).map(Candidate::key).toList());
+    }
+    return files;
+  }
+
+  private List<String> expiredLog(LogSegment segment, long now) throws IOException {
+    Optional<Duration> kept = retention().log();
+    return kept.isEmpty()
+        ? List.of()
+        : LogCleaner.expired(store, segment, now - kept.get().toMillis());
+  }
+
+  /** One file at a time, because a batch has no order and the log must go oldest first. */
+  private List<String> cleanLog(LogSegment segment, long now) throws IOException {
+    List<String> keys = expiredLog(segment, now);
+    for (String key : keys) {
+      checkNotStopping();
+      store.delete(key);
+    }
+    return keys;
+  }
+
+  private Set<String> namesInUse(View view, long cutoff) throws IOException {
+    return namesInUse(view, cutoff, file -> {});
   }
 
   /** By name alone, since another engine may spell a file's path in full. */
-  private Set<String> namesInUse(View view, long cutoff) throws IOException {
+  private Set<String> namesInUse(View view, long cutoff, Consumer<FileAction> visitor)
+      throws IOException {
     Set<String> names = new HashSet<>();
-    view.segment().filesInUseSince(store, cutoff, key -> names.add(nameOf(key)));
+    view.segment()
+        .files(
+            store,
+            visitor.andThen(
+                file -> {
+                  if (file.isInUseSince(cutoff)) {
+                    names.add(nameOf(file.key()));
+                  }
+                }));
     names.add(nameOf(LedgerFiles.key(view.state().ledgerId())));
     return names;
   }
@@ -139,12 +279,9 @@ public final class Vacuum {
     return key.substring(key.lastIndexOf('/') + 1);
   }
 
-  private void delete(List<String> keys) throws IOException {
-    for (String key : keys) {
-      if (stopping.getAsBoolean()) {
-        throw new InterruptedIOException("stopping");
-      }
-      store.delete(key);
+  private void checkNotStopping() throws InterruptedIOException {
+    if (stopping.getAsBoolean()) {
+      throw new InterruptedIOException("stopping");
     }
   }
 }
