@@ -49,6 +49,8 @@ public final class ExportChecker {
       confirmed += outcome == Operation.Type.OK ? 1 : 0;
       if (history.exportRead().isPresent()) {
         judge(id, outcome);
+      } else if (history.databaseRead().isPresent()) {
+        judgeWithoutExport(id, outcome);
       }
     }
     reportTornTransactions();
@@ -64,7 +66,7 @@ public final class ExportChecker {
 
   /** An id that was never attempted has the outcome {@code FAIL}. */
   private void judge(long id, Operation.Type outcome) {
-    noteTransactions(outcome);
+    noteTransactions(outcome, exported.present());
     if (!exported.present()) {
       report(Anomaly.LOST, id, outcome == Operation.Type.OK || stored.present());
       return;
@@ -78,6 +80,16 @@ public final class ExportChecker {
     report(Anomaly.PHANTOM, id, isPhantom(outcome, fate));
     report(Anomaly.DUPLICATE, id, exported.to() - exported.from() > 1);
     report(Anomaly.CORRUPT, id, isCorrupt(outcome, fate));
+  }
+
+  /**
+   * Where the database contradicts the client, the export must contradict one of them. A confirmed
+   * id that VoltDB lacks is lost if it was not exported, and a phantom if it was.
+   */
+  private void judgeWithoutExport(long id, Operation.Type outcome) {
+    noteTransactions(outcome, stored.present());
+    report(Anomaly.LOST, id, outcome == Operation.Type.OK && !stored.present());
+    report(Anomaly.PHANTOM, id, outcome == Operation.Type.FAIL && stored.present());
   }
 
   private boolean isPhantom(Operation.Type outcome, Fate fate) {
@@ -115,9 +127,9 @@ public final class ExportChecker {
   }
 
   /** An id that was tried again is evidence only about its likeliest attempts. */
-  private void noteTransactions(Operation.Type outcome) {
+  private void noteTransactions(Operation.Type outcome, boolean present) {
     for (int row = written.from(); row < written.to(); row++) {
-      if (!exported.present()) {
+      if (!present) {
         partlyMissing.set(writes.transaction(row));
       } else if (writes.outcome(row) == outcome) {
         partlyExported.set(writes.transaction(row));

@@ -18,11 +18,15 @@ import us.bpsm.edn.parser.Parsers;
 
 /** Parses one line of EDN. */
 final class EdnLine {
-  /** Clojure prints these although EDN lacks them: 0x1f in #object[...], ratios, ##NaN, regexes. */
+  /**
+   * Clojure prints these although EDN lacks them: 0x1f in #object[...], ratios, ##NaN, regexes,
+   * vars such as #'inc, quoted symbols, #<objects> and ::keywords.
+   */
   private static final Pattern CLOJURE_ONLY =
       Pattern.compile(
           "(\"(?:[^\"\\\\]++|\\\\.)*+\")"
-              + "|(?<=[\\s,\\[({])(?:0x\\p{XDigit}+|-?\\d+/\\d+|##[-\\w]+|#\"(?:[^\"\\\\]++|\\\\.)*+\")");
+              + "|(?<=[\\s,\\[({])(?:0x\\p{XDigit}+|-?\\d+/\\d+|##[-\\w]+|#\"(?:[^\"\\\\]++|\\\\.)*+\""
+              + "|#?'[^\\s,\\[\\](){}\"]+|#<[^>]*+>++|::[^\\s,\\[\\](){}\"]+)");
 
   private final Parser parser =
       Parsers.newParser(

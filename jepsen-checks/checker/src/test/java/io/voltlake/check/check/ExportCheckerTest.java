@@ -98,6 +98,22 @@ class ExportCheckerTest {
   }
 
   @Test
+  void needsNoExportReadWhereTheDatabaseContradictsTheClient() throws IOException {
+    Verdict verdict =
+        check(
+            write("ok", "1"),
+            write("fail", "2"),
+            write("info", "[3 4]"),
+            "{:type :ok, :f :db-read, :value [2 3]}",
+            "{:type :info, :f :export-read}");
+
+    assertThat(verdict.validity()).isEqualTo(Validity.INVALID);
+    assertThat(verdict.ids(Anomaly.LOST).toLongArray()).containsExactly(1);
+    assertThat(verdict.ids(Anomaly.PHANTOM).toLongArray()).containsExactly(2);
+    assertThat(verdict.ids(Anomaly.TORN).toLongArray()).containsExactly(3);
+  }
+
+  @Test
   void takesTheLastReadAsFinal() throws IOException {
     assertThat(check(write("ok", "1"), reads("1", ""), reads("1", "1")).validity())
         .isEqualTo(Validity.VALID);

@@ -99,6 +99,16 @@ class HistoryReaderTest {
         .hasMessageStartingWith("h, line 3: ");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"#'clojure.core/inc", "[#'a/b? 'c]", "::d", "#<Atom@1f: 3>"})
+  void readsWhatClojurePrintsInAnExceptionsData(String data) throws IOException {
+    String line = "{:type :ok, :process 0, :f :db-read, :data {:fn " + data + "}, :value [7]}";
+
+    History history = HistoryReader.read(new ByteArrayInputStream(line.getBytes(UTF_8)), "h");
+
+    assertThat(history.databaseRead().orElseThrow().id(0)).isEqualTo(7);
+  }
+
   @Test
   void refusesEndlessNesting() {
     assertThatThrownBy(() -> read("[".repeat(1_000_000))).hasMessageContaining("line 1");
