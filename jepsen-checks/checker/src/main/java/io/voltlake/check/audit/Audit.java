@@ -3,19 +3,16 @@ package io.voltlake.check.audit;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.StorageUnavailableException;
 import io.voltlake.check.table.TableLocation;
-import io.voltlake.check.table.TableRow;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Audits a table. Ingest, compaction and vacuum may all be going on meanwhile. */
 public final class Audit {
+  private static final List<String> FORMATS = List.of("1", "2");
   private static final int ATTEMPTS = 6;
 
   /** Log clean-up can make a read fail once. The same failure this often means a damaged log. */
@@ -41,7 +38,8 @@ public final class Audit {
   }
 
   public AuditReport alone() throws IOException, InterruptedException {
-    return retrying(report -> inspect(open(), report, Identity.COLUMNS, (identity, row) -> {}));
+    return retrying(
+        report -> checkOf(open(), report).check(Identity.COLUMNS, (identity, row) -> {}));
   }
 
   /** Does all that {@link #alone} does, and compares the table to VoltDB's, row by row. */
@@ -66,68 +64,23 @@ public final class Audit {
     RowFormat format = comparison.format();
     try (ExternalSorter<Change> changes = Change.sorter()) {
       Inspection found =
-          inspect(
-              table,
-              report,
-              format.lakeColumns(),
-              (identity, row) -> changes.add(format.change(identity, row)));
+          checkOf(table, report)
+              .check(
+                  format.lakeColumns(),
+                  (identity, row) -> changes.add(format.change(identity, row)));
       comparison.judge(changes.sorted(), found, report);
     }
   }
 
-  private Inspection inspect(
-      DeltaTable table,
-      AuditReport report,
-      List<String> columns,
-      BiConsumer<Identity, TableRow> visitor)
-      throws IOException, InterruptedException {
-    report.set("version", table.version());
-    boolean numbered = table.properties().getOrDefault("voltlake.kind", "stream").equals("stream");
-    SequenceCheck sequences =
-        new SequenceCheck(report, ledger(table, report), acceptedBefore, numbered);
-    AtomicLong unidentified = new AtomicLong();
-    try (ExternalSorter<Identity> identities = Identity.sorter()) {
-      Consumer<TableRow> collect =
-          row -> {
-            Identity identity = Identity.of(row);
-            if (identity.equals(Identity.NONE)) {
-              unidentified.incrementAndGet();
-            } else {
-              identities.add(identity);
-            }
-            visitor.accept(identity, row);
-          };
-      new FileCheck(table, report).check(columns, collect, progress);
-      sequences.check(identities.sorted(), progress);
-    }
-    if (unidentified.get() > 0) {
-      report.doubt(
-          unidentified + " rows have no sequence number, so a loss or a repeat cannot be seen.");
-    }
-    LogCheck log = new LogCheck(table, report, acceptedBefore);
-    log.check(progress);
-    return new Inspection(sequences, log.relayed(), acceptedBefore);
-  }
-
-  private Optional<Ledger> ledger(DeltaTable table, AuditReport report)
+  private TableCheck checkOf(DeltaTable table, AuditReport report)
       throws StorageUnavailableException {
-    try {
-      return Ledger.of(table);
-    } catch (IOException | IllegalArgumentException e) {
-      Failures.rethrowUnlessAboutTable(e);
-      if (!location.latest().txn("voltlake.ledger").equals(table.txn("voltlake.ledger"))) {
-        throw new OutdatedException("the ledger");
-      }
-      Fault fault = Failures.isAbsence(e) ? Fault.MISSING_FILE : Fault.DAMAGED_FILE;
-      report.add(fault, 0, () -> "the ledger: " + Failures.reason(e));
-      return Optional.empty();
-    }
+    return new TableCheck(table, report, acceptedBefore, progress);
   }
 
   private DeltaTable open() {
     DeltaTable table = location.latest();
     String format = table.properties().getOrDefault("voltlake.format", "1");
-    if (!format.equals("1")) {
+    if (!FORMATS.contains(format)) {
       throw new CannotAuditException(
           location + " has format " + format + ". Use the voltlake-check of a later release.");
     }

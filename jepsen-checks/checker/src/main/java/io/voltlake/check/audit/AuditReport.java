@@ -52,6 +52,11 @@ public final class AuditReport implements Report {
     figures.put(figure, value);
   }
 
+  /** Counts a fault that is older than the time that the operator accepts. */
+  void accept() {
+    figures.merge("accepted", 1L, Long::sum);
+  }
+
   /** Evidence that is missing: the table cannot be called valid. */
   void doubt(String text) {
     doubts.add(text);
@@ -87,7 +92,9 @@ public final class AuditReport implements Report {
       case PHANTOM ->
           Math.max(rows(Fault.FOREIGN_ROW), rows(Fault.ONLY_IN_LAKE) + rows(Fault.ROLLED_BACK));
       case DUPLICATE -> rows(Fault.REPEATED_ROW) + rows(Fault.REPEATED_KEY);
-      case CORRUPT -> rows(Fault.DIFFERENT_ROW) + rows(Fault.DAMAGED_FILE);
+      case CORRUPT ->
+          Math.max(rows(Fault.DIFFERENT_ROW), rows(Fault.CHANGED_VALUES))
+              + rows(Fault.DAMAGED_FILE);
       case TORN -> 0; // Only a history says which rows belong together.
     };
   }

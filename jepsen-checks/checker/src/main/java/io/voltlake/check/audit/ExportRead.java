@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,8 @@ public final class ExportRead {
           });
       // Only the order of changes is wanted here; judging the sequence is the audit's job.
       SequenceCheck sequences =
-          new SequenceCheck(new AuditReport(""), Optional.empty(), Instant.MAX, true);
+          new SequenceCheck(
+              new AuditReport(""), Optional.empty(), new RowCount(Map.of()), Instant.MAX, true);
       sequences.check(identities.sorted(), new Progress(line -> {}));
       return replay(changes.sorted(), sequences.rewinds(), key);
     }

@@ -16,7 +16,8 @@ public enum Fault {
   ONLY_IN_LAKE("onlyInLake"),
   ROLLED_BACK("rolledBack"),
   REPEATED_KEY("repeatedKeys"),
-  DIFFERENT_ROW("differentRows");
+  DIFFERENT_ROW("differentRows"),
+  CHANGED_VALUES("changedValues");
 
   private final String jsonName;
 

@@ -20,20 +20,33 @@ final class FileCheck {
   private final DeltaTable table;
   private final AuditReport report;
   private final Map<String, Runnable> absent = new LinkedHashMap<>();
+  private final List<String> columns;
+  private final List<LiveFile> files = new ArrayList<>();
   private long rows;
 
-  FileCheck(DeltaTable table, AuditReport report) {
+  FileCheck(DeltaTable table, List<String> chosen, AuditReport report) {
     this.table = table;
     this.report = report;
+    columns = new ArrayList<>(chosen);
+    table.columns().stream().filter(name -> !chosen.contains(name)).forEach(columns::add);
   }
 
-  /** The visitor sees the chosen columns first. */
-  void check(List<String> chosen, Consumer<TableRow> visitor, Progress progress)
-      throws StorageUnavailableException {
-    List<String> columns = new ArrayList<>(chosen);
-    table.columns().stream().filter(name -> !chosen.contains(name)).forEach(columns::add);
+  /** The columns that the visitor sees: the chosen ones, then all others. */
+  List<String> columns() {
+    return columns;
+  }
+
+  int files() {
+    return files.size();
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  void check(Consumer<TableRow> visitor, Progress progress) throws StorageUnavailableException {
     TableScan scan = table.select(columns);
-    List<LiveFile> files = new ArrayList<>(table.files());
+    files.addAll(table.files());
     // Small files first: they are the next that compaction will replace.
     files.sort(Comparator.comparingLong(LiveFile::size));
     for (int done = 0; done < files.size(); done++) {
@@ -51,8 +64,6 @@ final class FileCheck {
           });
     }
     reportAbsentFiles();
-    report.set("files", files.size());
-    report.set("rows", rows);
   }
 
   private void check(LiveFile file, TableScan scan, Consumer<TableRow> visitor)

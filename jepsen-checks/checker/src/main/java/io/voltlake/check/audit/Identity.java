@@ -37,8 +37,12 @@ record Identity(long partition, long sequence, long timestamp)
     return new Identity(in.readLong(), in.readLong(), in.readLong());
   }
 
+  static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
   Instant exportedAt() {
-    return Instant.EPOCH.plus(timestamp, ChronoUnit.MICROS);
+    return instant(timestamp);
   }
 
   @Override

@@ -12,25 +12,43 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The writer's own account of the rows that it took in, as docs/format.md lays it out. The audit
- * holds the rows against it, and never takes its word that all is well.
+ * The writer's record of the rows that it committed, as docs/format.md defines it. The audit
+ * compares the rows that it reads with this record.
  *
  * @param complete the export time up to which the source has nothing more to deliver
- * @param retracted how many rows an operator has moved out of the table
+ * @param retractedUpTo for each partition, the export time of the newest row that was retracted
  */
-record Ledger(Map<Long, List<Run>> partitions, long complete, long retracted) {
+record Ledger(Map<Long, List<Run>> partitions, long complete, Map<Long, Long> retractedUpTo) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  record Run(long first, long last, long earliest, long latest, long missing) {}
+  record Run(long first, long last, long earliest, long latest, long missing) {
+    long rows() {
+      return last - first + 1 - missing;
+    }
+
+    boolean mayHold(Identity row) {
+      return row.sequence() >= first
+          && row.sequence() <= last
+          && row.timestamp() >= earliest
+          && row.timestamp() <= latest;
+    }
+
+    /** How many of the numbers {@code from} to {@code to} lie in this run. */
+    long overlap(long from, long to) {
+      return Math.max(0, Math.min(last, to) - Math.max(first, from) + 1);
+    }
+  }
 
   /** Empty if the table names no ledger. */
   static Optional<Ledger> of(DeltaTable table) throws IOException {
-    Optional<Long> id = table.txn("voltlake.ledger");
-    if (id.isEmpty()) {
+    Optional<Long> name = table.txn("voltlake.ledger");
+    if (name.isEmpty()) {
       return Optional.empty();
     }
     Map<Long, List<Run>> partitions = new TreeMap<>();
-    try (InputStream file = table.location().open("_voltlake/ledger/" + id.get() + ".json")) {
+    Map<Long, Long> retractedUpTo = new TreeMap<>();
+    boolean retractions = table.txn("voltlake.retracted").isPresent();
+    try (InputStream file = table.location().open("_voltlake/ledger/" + name.get() + ".json")) {
       for (var partition : JSON.readTree(file).required("partitions").properties()) {
         String slots = "voltlake.partition." + partition.getKey();
         List<Run> runs = new ArrayList<>();
@@ -42,14 +60,16 @@ record Ledger(Map<Long, List<Run>> partitions, long complete, long retracted) {
                   open ? table.txn(slots + ".sequence") : Optional.empty(),
                   open ? table.txn(slots + ".timestamp") : Optional.empty()));
         }
-        partitions.put(Long.valueOf(partition.getKey()), runs);
+        long id = Long.parseLong(partition.getKey());
+        partitions.put(id, runs);
+        if (retractions) {
+          table.txn(slots + ".retracted").ifPresent(time -> retractedUpTo.put(id, time));
+        }
       }
     }
     return Optional.of(
         new Ledger(
-            partitions,
-            table.txn("voltlake.complete").orElse(Long.MIN_VALUE),
-            table.txn("voltlake.retracted").orElse(0L)));
+            partitions, table.txn("voltlake.complete").orElse(Long.MIN_VALUE), retractedUpTo));
   }
 
   private static Run run(JsonNode stored, Optional<Long> last, Optional<Long> latest) {
@@ -62,33 +82,24 @@ record Ledger(Map<Long, List<Run>> partitions, long complete, long retracted) {
   }
 
   boolean mayHold(Identity row) {
-    for (Run run : runs(row.partition())) {
-      if (row.sequence() >= run.first()
-          && row.sequence() <= run.last()
-          && row.timestamp() >= run.earliest()
-          && row.timestamp() <= run.latest()) {
-        return true;
-      }
-    }
-    return false;
+    return runs(row.partition()).stream().anyMatch(run -> run.mayHold(row));
   }
 
-  /** Whether the numbers from {@code first} up to that row may yet arrive. */
-  boolean awaits(long first, Identity next) {
-    return next.timestamp() > complete
-        && runs(next.partition()).stream()
-            .noneMatch(
-                run ->
-                    run.missing() == 0
-                        && run.first() <= first
-                        && run.last() >= next.sequence()
-                        && run.latest() >= next.timestamp());
+  /** Whether the source may still deliver rows that belong before this one. */
+  boolean isOpenBefore(Identity next) {
+    return next.timestamp() > complete;
   }
 
-  /** The sequence number at which the partition now ends. */
-  long end(long partition) {
-    List<Run> runs = runs(partition);
-    return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).last();
+  /**
+   * How many rows with numbers from {@code first} up to that row were certainly committed and not
+   * retracted. Retraction takes only the end of a run, so it spares a run that goes on to that row.
+   */
+  long committedBefore(long first, Identity next) {
+    long retracted = retractedUpTo.getOrDefault(next.partition(), Long.MIN_VALUE);
+    return runs(next.partition()).stream()
+        .filter(run -> run.missing() == 0 && (run.earliest() > retracted || run.mayHold(next)))
+        .mapToLong(run -> run.overlap(first, next.sequence() - 1))
+        .sum();
   }
 
   /** Whether the partition has come as far as this number, with no hole that may yet close. */
@@ -104,13 +115,9 @@ record Ledger(Map<Long, List<Run>> partitions, long complete, long retracted) {
     return reached >= sequence;
   }
 
-  /** At least so many rows should be in the table. */
+  /** How many rows were ever committed, including any that were taken out later. */
   long rows() {
-    return partitions.values().stream()
-            .flatMap(List::stream)
-            .mapToLong(run -> run.last() - run.first() + 1 - run.missing())
-            .sum()
-        - retracted;
+    return partitions.values().stream().flatMap(List::stream).mapToLong(Run::rows).sum();
   }
 
   private List<Run> runs(long partition) {

@@ -19,21 +19,27 @@ final class SequenceCheck {
 
   private final AuditReport report;
   private final Optional<Ledger> ledger;
+  private final RowCount count;
   private final Instant acceptedBefore;
   private final boolean numbered;
   private final Rewinds rewinds = new Rewinds();
-  private final Map<Long, Long> highest = new HashMap<>();
-  private final Map<Long, Long> standing = new HashMap<>();
+
+  private final Map<Long, Long> highestSurviving = new HashMap<>();
   private final Map<Long, Long> firstAwaited = new HashMap<>();
-  private long accountedFor;
+
   private long awaited;
   private boolean overdue;
 
   /** Gaps and rewinds have a meaning only in a table that is {@code numbered}. */
   SequenceCheck(
-      AuditReport report, Optional<Ledger> ledger, Instant acceptedBefore, boolean numbered) {
+      AuditReport report,
+      Optional<Ledger> ledger,
+      RowCount count,
+      Instant acceptedBefore,
+      boolean numbered) {
     this.report = report;
     this.ledger = ledger;
+    this.count = count;
     this.acceptedBefore = acceptedBefore;
     this.numbered = numbered;
   }
@@ -47,19 +53,20 @@ final class SequenceCheck {
         previous = List.of();
       }
       if (numbered) {
-        checkHoleBefore(oldest, highest.getOrDefault(oldest.partition(), 0L) + 1);
+        checkHoleBefore(oldest, previous.isEmpty() ? 1 : previous.get(0).sequence() + 1);
+        rewinds.follow(previous, uses);
         checkReuse(uses, previous);
       }
-      highest.put(oldest.partition(), oldest.sequence());
+
       if (!rewinds.undid(uses.get(uses.size() - 1))) {
-        standing.put(oldest.partition(), oldest.sequence());
+        highestSurviving.put(oldest.partition(), oldest.sequence());
       }
       previous = uses;
       if (numbers % 65_536 == 0) {
         progress.at("Checking sequence numbers", oldest::toString);
       }
     }
-    ledger.filter(known -> numbered && known.rows() > accountedFor).ifPresent(this::checkEnds);
+
     reportOpenHoles();
   }
 
@@ -69,7 +76,7 @@ final class SequenceCheck {
 
   /** Whether the partition's rows go as far as this number, with no hole that may yet close. */
   boolean reaches(long partition, long sequence) {
-    return standing.getOrDefault(partition, 0L) >= sequence
+    return highestSurviving.getOrDefault(partition, 0L) >= sequence
         && firstAwaited.getOrDefault(partition, Long.MAX_VALUE) > sequence;
   }
 
@@ -97,9 +104,7 @@ final class SequenceCheck {
     if (copies > 1) {
       add(Fault.REPEATED_ROW, 1, row, "%s is stored %d times", row, copies);
     }
-    if (ledger.isEmpty() || ledger.get().mayHold(row)) {
-      accountedFor++;
-    } else if (numbered) {
+    if (ledger.isPresent() && !count.add(row) && numbered) {
       add(Fault.FOREIGN_ROW, 1, row, "%s is not among the rows that Voltlake took in", row);
     }
   }
@@ -109,15 +114,18 @@ final class SequenceCheck {
     if (rows <= 0 || (ledger.isPresent() && !ledger.get().mayHold(next))) {
       return;
     }
-    if (ledger.isPresent() && ledger.get().awaits(first, next)) {
+    long committed = ledger.map(known -> known.committedBefore(first, next)).orElse(0L);
+    if (committed < rows && ledger.isPresent() && ledger.get().isOpenBefore(next)) {
+      // RowCount reports whatever part of this hole was committed.
       firstAwaited.putIfAbsent(next.partition(), first);
-      awaited += rows;
+      awaited += rows - committed;
       overdue |= next.exportedAt().isBefore(Instant.now().minus(YOUNG));
     } else {
+      count.reportedAsGap(next.partition(), first, next.sequence() - 1);
       String text = "partition %d lacks sequence numbers %d to %d, exported before %s";
       add(
           Fault.GAP,
-          rows,
+          Math.max(rows, committed),
           next,
           text,
           next.partition(),
@@ -156,22 +164,6 @@ final class SequenceCheck {
         .orElse(0);
   }
 
-  /** Rows lost from the end of a partition leave no hole; only the ledger remembers them. */
-  private void checkEnds(Ledger known) {
-    for (long partition : known.partitions().keySet()) {
-      long last = highest.getOrDefault(partition, 0L);
-      long end = known.end(partition);
-      if (end > last) {
-        report.add(
-            Fault.GAP,
-            end - last,
-            () ->
-                "partition %d lacks sequence numbers %d to %d, which were committed"
-                    .formatted(partition, last + 1, end));
-      }
-    }
-  }
-
   private void reportOpenHoles() {
     report.set("inFlight", awaited);
     if (overdue) {
@@ -183,7 +175,7 @@ final class SequenceCheck {
   @SuppressWarnings("AnnotateFormatMethod") // The annotation is not a dependency.
   private void add(Fault fault, long rows, Identity at, String format, Object... arguments) {
     if (at.exportedAt().isBefore(acceptedBefore)) {
-      report.set("accepted", report.figure("accepted") + 1);
+      report.accept();
     } else {
       report.add(fault, rows, () -> format.formatted(arguments));
     }

@@ -58,6 +58,11 @@ public final class TableLocation {
     }
   }
 
+  /** The table in the same folder whose name is this one's with a suffix. */
+  public TableLocation beside(String suffix) {
+    return new TableLocation(root + suffix, storage);
+  }
+
   /** The newest version; throws {@link NoSuchTableException} if there is none. */
   public DeltaTable latest() {
     return find().orElseThrow(() -> new NoSuchTableException(root));

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.check.Anomaly;
 import io.voltlake.check.check.Validity;
+import io.voltlake.check.history.Fate;
+import io.voltlake.check.history.IdTable;
 import io.voltlake.check.table.TableFixture;
 import io.voltlake.check.table.TableFixture.Row;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -171,6 +174,64 @@ class AuditTest {
     ledger(run(1, 10, 1, 10), run(12, 12, now, now));
 
     assertThat(audit().validity()).isEqualTo(Validity.VALID);
+  }
+
+  @Test
+  void catchesABurstRemovedBeforeTheSourceHasCaughtUp() throws Exception {
+    table.append(inserts(11, 15));
+    ledger(run(1, 5, 1, 5), run(6, 10, 6, 10), run(11, 15, 11, 15));
+    table.commit(table.remove(second, false));
+
+    AuditReport report = auditFinding(Fault.GAP);
+
+    assertThat(report.count(Anomaly.LOST)).isEqualTo(5);
+    assertThat(report.figure("inFlight")).isZero();
+  }
+
+  @Test
+  void tellsLostRowsFromAwaitedOnesInTheSameHole() throws Exception {
+    table.append(inserts(14, 15));
+    ledger(run(1, 10, 1, 10), run(14, 15, 14, 15));
+    table.commit(table.remove(second, false));
+
+    AuditReport report = auditFinding(Fault.GAP);
+
+    assertThat(report.count(Anomaly.LOST)).isEqualTo(5);
+    assertThat(report.figure("inFlight")).isEqualTo(3);
+  }
+
+  @Test
+  void catchesTheLossOfAllRowsThatReusedNumbersAfterARecovery() throws Exception {
+    Path reused = table.append(List.of(Row.insert(6, 100, 21), Row.insert(7, 101, 22)));
+    ledger(run(1, 10, 1, 10), run(6, 7, 100, 101));
+    table.commit(table.remove(reused, false));
+
+    assertThat(auditFinding(Fault.GAP).count(Anomaly.LOST)).isEqualTo(2);
+  }
+
+  @Test
+  void seesNoRewindWhenExportTimesFallInADeepQueue() throws Exception {
+    table.append(List.of(Row.insert(11, 300, 11), Row.insert(12, 20, 12), Row.insert(13, 301, 13)));
+    ledger(run(1, 13, 1, 301));
+
+    assertThat(audit().validity()).isEqualTo(Validity.VALID);
+  }
+
+  @Test
+  void keepsAQueuedRowOnTheLaterSideOfARecovery() throws Exception {
+    table.append(
+        List.of(
+            Row.insert(10, 100, 21),
+            new Row(0, 11, 101, Change.DELETE, 21, ""),
+            Row.insert(12, 80, 21)));
+
+    IdTable read = ExportRead.of(table.location().latest(), "id", null);
+
+    assertThat(
+            IntStream.range(0, read.size())
+                .filter(row -> read.id(row) == 21)
+                .mapToObj(row -> Fate.of(read.mark(row)).state()))
+        .containsExactly(Fate.State.UNCHANGED);
   }
 
   @Test
