@@ -73,7 +73,11 @@ final class PropertiesFile {
     Properties parsed = new Properties();
     parsed.load(new StringReader(kept));
     return parsed.stringPropertyNames().stream()
-        .map(key -> Assignment.tidy(key, parsed.getProperty(key), origin))
+        .map(
+            key ->
+                key.endsWith(".delimiters")
+                    ? Assignment.tidyEscaped(key, parsed.getProperty(key), origin)
+                    : Assignment.tidy(key, parsed.getProperty(key), origin))
         .toList();
   }
 }

@@ -22,7 +22,8 @@ final class ExportNames {
 
   private static final String STREAM = "([A-Za-z_][\\w$]*)";
   private static final Pattern BATCHED =
-      Pattern.compile("(-?\\d+)-" + STREAM + "(?:-\\d{1,3})?(?:-\\((\\d+)\\))?(?: .*)?");
+      Pattern.compile(
+          "(-?\\d+)-" + STREAM + "(?:-\\d{1,3})?(?:-\\((\\d+)\\))?(?:-\\d{1,3})?(?: .*)?");
   private static final Pattern MIDDLE = Pattern.compile("-(?=(\\d+)-" + STREAM + "-)");
   private static final Pattern HOST = Pattern.compile("-\\((\\d+)\\)");
 

@@ -122,7 +122,7 @@ final class FolderScan {
     } else if (kind == FileKind.CSV || kind == FileKind.TSV || !only.isEmpty()) {
       summary.problem(
           uri
-              + ": the name is not nonce-generation-STREAM-date, so its stream is unknown. Give --stream, or move it away");
+              + ": the name is not nonce-generation-STREAM-date, so its stream is unknown. Give --stream, or move it away. If it is the CSV of a snapshot, import cannot take it: give the table a mirror and run voltlake sync");
     } else {
       summary.ignoredFile();
       return;

@@ -11,8 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
 
 /** How {@code voltlake import} finds and reads files. */
 public final class ImportSettings {
@@ -134,16 +133,22 @@ public final class ImportSettings {
         settings.get(TRUST_LONG_NUMBERS));
   }
 
+  /**
+   * Takes the value as it stands in VoltDB's deployment file, with XML's entities and Java's
+   * escapes, of which a properties file may have undone some already. As in the exporter, a quote
+   * or escape of NUL means none.
+   */
   private static Dialect delimiters(String text) {
-    String marks =
-        Pattern.compile("&#(\\d{1,3});")
-            .matcher(text.replace("&quot;", "\"").replace("\\n", "\n").replace("\\t", "\t"))
-            .replaceAll(
-                code ->
-                    Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1)))));
-    if (!marks.matches("[\\x01-\\x7F]{4}") || marks.charAt(0) == marks.charAt(1)) {
-      throw new IllegalArgumentException("expected four ASCII characters, such as |\"\"&#10;");
+    String plain = StringEscapeUtils.unescapeXml(text);
+    String marks = plain.replace("\\n", "\n").replace("\\t", "\t");
+    if (marks.length() != 4) {
+      marks = plain.length() == 4 ? plain : StringEscapeUtils.unescapeJava(plain);
     }
-    return new Dialect(marks.charAt(0), marks.charAt(1), marks.charAt(2), marks.charAt(3));
+    if (marks.length() != 4 || (marks.charAt(0) == marks.charAt(1) && marks.charAt(1) != 0)) {
+      throw new IllegalArgumentException(
+          "expected four characters, such as |\"\"\\n or |\"\"&#10;");
+    }
+    String optional = marks.replace('\0', Dialect.NONE);
+    return new Dialect(marks.charAt(0), optional.charAt(1), optional.charAt(2), marks.charAt(3));
   }
 }

@@ -26,6 +26,7 @@ record SourceFile(
         listing.folder().open(name, size, head),
         size,
         FileKind.of(name) == FileKind.TSV,
+        periodMillis != ExportName.NO_PERIOD,
         active,
         periodMillis == ExportName.NO_PERIOD ? RowDecoder.NO_TIME : periodMillis * 1000);
   }

@@ -1,11 +1,14 @@
 package io.voltlake.sink.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -17,14 +20,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Splitter {
   private final Dialect dialect;
-  private final Pattern separator;
+  private final boolean hasFastPath;
+  private final Charset charset;
+  private final String quoteText;
+  private final Pattern betweenFields;
   private final Fields fields = new Fields();
   private @Nullable CsvParser library;
   private boolean exporterForm;
 
   public Splitter(Dialect dialect) {
     this.dialect = dialect;
-    this.separator = Pattern.compile(String.valueOf(dialect.separator()), Pattern.LITERAL);
+    this.hasFastPath = dialect.isAscii() && dialect.escape() == dialect.quote() && !isBare();
+    // Latin-1 carries each byte through unchanged, so bad UTF-8 is still seen in its column.
+    this.charset = dialect.isAscii() ? ISO_8859_1 : UTF_8;
+    this.quoteText = isBare() ? "" : String.valueOf(dialect.quote());
+    this.betweenFields =
+        Pattern.compile(quoteText + dialect.separator() + quoteText, Pattern.LITERAL);
   }
 
   /**
@@ -32,10 +43,7 @@ public final class Splitter {
    * next call.
    */
   public Fields split(byte[] record, int from, int to) throws BadRecord {
-    exporterForm =
-        dialect.escape() == dialect.quote()
-            && !isBare()
-            && splitAsExported(record, from, to, false);
+    exporterForm = hasFastPath && splitAsExported(record, from, to, false);
     return exporterForm ? fields : splitWithLibrary(record, from, to);
   }
 
@@ -86,21 +94,28 @@ public final class Splitter {
     return at;
   }
 
-  /** Latin-1 carries each byte through unchanged, so bad UTF-8 is still seen afterwards. */
   Fields splitWithLibrary(byte[] in, int from, int to) throws BadRecord {
-    String line = new String(in, from, to - from, ISO_8859_1);
     int end = isBare() ? to : dialect.recordEnd(in, from, to);
     if (end != to) {
       throw new BadRecord(end < 0 ? "a quote is never closed" : "it holds more than one row");
+    } else if (charset.equals(UTF_8) && !Utf8.isWellFormed(in, from, to - from)) {
+      throw new BadRecord(
+          "the row is not UTF-8; for a file in another encoding set import.encoding");
     }
-    String[] values = isBare() ? separator.split(line, -1) : parse(line);
-    fields.view(String.join("", values).getBytes(ISO_8859_1));
+    String line = new String(in, from, to - from, charset);
+    String[] exported = hasFastPath ? new String[0] : splitAtMarks(line);
+    String[] values =
+        isBare() || (dialect.escape() == Dialect.NONE && exported.length > 0)
+            ? exported
+            : parse(line);
+    exporterForm = exported.length >= values.length;
+    fields.view(String.join("", values).getBytes(charset));
     int start = 0;
     for (String value : values) {
-      fields.add(start, start + value.length());
-      start += value.length();
+      int length = charset.equals(UTF_8) ? Utf8.encodedLength(value) : value.length();
+      fields.add(start, start + length);
+      start += length;
     }
-    exporterForm = isBare() || (dialect.escape() != dialect.quote() && quotesAll(line, values));
     return fields;
   }
 
@@ -108,12 +123,19 @@ public final class Splitter {
     return dialect.quote() == Dialect.NONE;
   }
 
-  private boolean quotesAll(String line, String[] values) {
-    String quote = String.valueOf(dialect.quote());
-    return line.startsWith(quote)
-        && line.endsWith(quote)
-        && line.split(Pattern.quote(quote + dialect.separator() + quote), -1).length
-            >= values.length;
+  /** Splits a record as the exporter joined it; empty if its ends are not quoted as it quotes. */
+  private String[] splitAtMarks(String line) {
+    int width = quoteText.length();
+    if (line.length() < 2 * width || !line.startsWith(quoteText) || !line.endsWith(quoteText)) {
+      return new String[0];
+    }
+    String inner = line.substring(width, line.length() - width);
+    if (isBare() && dialect.escape() != Dialect.NONE) {
+      // With no quote, the exporter still escapes the escape itself, and NUL.
+      inner =
+          inner.replaceAll("(?s)" + Pattern.quote(String.valueOf(dialect.escape())) + "(.)", "$1");
+    }
+    return betweenFields.split(inner, -1);
   }
 
   private String[] parse(String line) throws BadRecord {

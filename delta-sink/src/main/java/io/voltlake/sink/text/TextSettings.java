@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TimeZone;
@@ -72,10 +71,12 @@ public final class TextSettings {
           .withDefault("hex")
           .forEachStream();
   public static final Setting<Boolean> SKIP_INTERNALS =
-      Setting.flag(
+      Setting.of(
               "export.skipinternals",
+              "true, false",
               "The exporter's skipinternals. Such rows have no identity, so this needs"
-                  + " export.at.least.once.")
+                  + " export.at.least.once.",
+              Boolean::parseBoolean)
           .withDefault("false")
           .forEachStream();
   public static final Setting<Boolean> AT_LEAST_ONCE =
@@ -116,12 +117,16 @@ public final class TextSettings {
     return changes;
   }
 
-  /** TimeZone alone would take a misspelt name for GMT. */
+  /**
+   * Reads a name as the exporters do. They take one that TimeZone does not know, such as UTC+2, for
+   * GMT. Here it could as well be a slip that shifts every time for good, so it is refused.
+   */
   private static TimeZone zone(String name) {
-    try {
-      return TimeZone.getTimeZone(ZoneId.of(name, ZoneId.SHORT_IDS).normalized());
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException("expected a zone such as UTC or America/New_York", e);
+    TimeZone zone = TimeZone.getTimeZone(name);
+    if (zone.getID().equals("GMT") && !name.matches("(?i)z|(gmt|utc?)?([+-]?[0:]+)?")) {
+      throw new IllegalArgumentException(
+          "expected a zone such as UTC, America/New_York or GMT+05:30. VoltDB's exporters take any other name for GMT, so if yours has this one, set UTC here");
     }
+    return zone;
   }
 }

@@ -8,6 +8,7 @@ import java.text.SimpleDateFormat;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Calendar;
 import java.util.Locale;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class TimestampParser {
   private static final long DAY_MILLIS = 86_400_000;
   private static final int FRACTION_AT = 20;
   private static final int MICRO_DIGITS = 6;
+  private static final int LAST_JULIAN_YEAR = 1582;
 
   private final TimeZone zone;
   private final boolean utc;
@@ -57,29 +59,50 @@ final class TimestampParser {
         : local - 1000L * offsetMillis(Math.floorDiv(local, 1000), exportMicros / 1000);
   }
 
+  /** The year has four digits, or up to six after 9999, so places count from its last four. */
   private long exporterForm(byte[] text, int from, int to) throws BadRecord {
-    int places = to - from - FRACTION_AT;
-    if (places < 3 || places > MICRO_DIGITS || !punctuated(text, from)) {
+    int at = from;
+    while (at < from + 2 && at + 4 < to && text[at + 4] != '-') {
+      at++;
+    }
+    int places = to - at - FRACTION_AT;
+    if (places < 3 || places > MICRO_DIGITS || !punctuated(text, at)) {
       throw malformed();
     }
-    long micros = number(text, from + FRACTION_AT, places, 999_999);
+    long micros = number(text, at + FRACTION_AT, places, 999_999);
     for (int place = places; place < MICRO_DIGITS; place++) {
       micros *= 10;
     }
     long seconds =
-        3600L * number(text, from + 11, 2, 23)
-            + 60L * number(text, from + 14, 2, 59)
-            + number(text, from + 17, 2, 59);
+        3600L * number(text, at + 11, 2, 23)
+            + 60L * number(text, at + 14, 2, 59)
+            + number(text, at + 17, 2, 59);
     try {
-      LocalDate date =
-          LocalDate.of(
-              number(text, from, 4, 9999),
-              number(text, from + 5, 2, 12),
-              number(text, from + 8, 2, 31));
-      return date.toEpochDay() * DAY_MILLIS * 1000 + seconds * 1_000_000 + micros;
-    } catch (DateTimeException e) {
+      long day =
+          epochDay(
+              number(text, from, at + 4 - from, 999_999),
+              number(text, at + 5, 2, 12),
+              number(text, at + 8, 2, 31));
+      return Math.addExact(
+          Math.multiplyExact(day, DAY_MILLIS * 1000), seconds * 1_000_000 + micros);
+    } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
       throw malformed();
     }
+  }
+
+  /** Before October 1582 the exporter writes Julian dates, which java.time does not know. */
+  private static long epochDay(int year, int month, int day) {
+    if (year > LAST_JULIAN_YEAR) {
+      return LocalDate.of(year, month, day).toEpochDay();
+    }
+    Calendar date =
+        new Calendar.Builder()
+            .setCalendarType("gregory")
+            .setLenient(false)
+            .setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC))
+            .setDate(year, month - 1, day)
+            .build();
+    return date.getTimeInMillis() / DAY_MILLIS;
   }
 
   private static boolean punctuated(byte[] text, int at) {

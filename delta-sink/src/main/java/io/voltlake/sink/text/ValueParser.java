@@ -11,6 +11,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Locale;
 
 /** Reads one field into a column of any type. For one thread. */
 final class ValueParser {
@@ -63,10 +64,11 @@ final class ValueParser {
   }
 
   private static boolean isTrue(String text) throws BadRecord {
-    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-      throw new BadRecord("is neither true nor false");
-    }
-    return text.equalsIgnoreCase("true");
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "1" -> true;
+      case "false", "0" -> false;
+      default -> throw new BadRecord("is neither true nor false");
+    };
   }
 
   private static void addText(byte[] text, int from, int to, ColumnBuilder column)

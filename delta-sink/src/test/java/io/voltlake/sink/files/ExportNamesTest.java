@@ -16,6 +16,7 @@ class ExportNamesTest {
     "active-eu-1-a-7-MY_T-20261225075516-(2), yyyyMMddHHmmss, eu-1-a, my_t, 2026-12-25T07:55:16Z",
     "site-7-KINDS-20261225075516 (copy), yyyyMMddHHmmss, site, kinds, 2026-12-25T07:55:16Z",
     "site-7-KINDS-25-Dec-2026, dd-MMM-yyyy, site, kinds, 2026-12-25T00:00:00Z",
+    "0000000000000000007-KINDS-(0)-2, yyyyMMddHHmmss, '', kinds, 1970-01-01T00:00:01Z",
     "5025109354777444351-KINDS-(0), yyyyMMddHHmmss, '', kinds, 1970-01-01T00:00:01Z"
   })
   void readsTheExportersNames(

@@ -12,7 +12,10 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.config.Declarations;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.config.SettingsLoader;
+import io.voltlake.sink.config.Sources;
 import io.voltlake.sink.files.csv.BadFile;
 import io.voltlake.sink.files.csv.FileParser;
 import io.voltlake.sink.files.csv.Layout;
@@ -196,6 +199,61 @@ class FileParserTest {
         fields(1, "1", "it\\'s\n\\\\").stream().collect(Collectors.joining("'|'", "'", "'\u001E"));
 
     assertThat(read("notes", "csv", row.getBytes(UTF_8))).containsExactly("1|1|it's\n\\");
+  }
+
+  static Stream<Arguments> delimiters() {
+    return Stream.of(
+        arguments("|\"\"\\n", "|\"\"\n"),
+        arguments("\\t\"\"\\r", "\t\"\"\r"),
+        arguments("|'\\\\\\n", "|'\\\n"),
+        arguments("&#x7C;&quot;&quot;&#10;", "|\"\"\n"),
+        arguments("\\1\\2\\3\\4", "\1\2\3\4"),
+        arguments("\\u00a6\u00fe\u00fe\\n", "\u00a6\u00fe\u00fe\n"),
+        arguments("\u2502\"\\\\\u00b6", "\u2502\"\\\u00b6"),
+        arguments("|\\0\\0\\n", "|\0\0\n"),
+        arguments("\u00a6\\u0000\\\\\\r", "\u00a6\0\\\r"),
+        arguments(",\"\\0\\n", ",\"\0\n"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("delimiters")
+  void readsWhatTheExporterWritesWithAnyDelimiters(String property, String marks) throws Exception {
+    Path file =
+        Files.writeString(
+            export.lake.resolveSibling("a.properties"), "export.delimiters=" + property);
+    String inFile =
+        SettingsLoader.load(
+                new Declarations(ImportSettings.ALL),
+                new Sources(file, null, Map.of(), List.of()),
+                key -> false,
+                false)
+            .settings()
+            .withPrefix("export.")
+            .get("delimiters");
+    String note = "Zo\u00eb \"a\" it's\\ \u00fe,\n";
+    String quote = marks.substring(1, 2).replace("\0", "");
+    String escape = marks.substring(2, 3).replace("\0", "");
+    StringBuilder written = new StringBuilder();
+    for (char next : note.toCharArray()) {
+      written.append(next == marks.charAt(1) || next == marks.charAt(2) ? escape : "").append(next);
+    }
+    String rows =
+        Stream.of(
+                fields(1, "1", "NULL", written.toString(), "NULL"),
+                fields(2, "2", "NULL", "", "NULL"))
+            .map(
+                row ->
+                    quote
+                        + String.join(quote + marks.charAt(0) + quote, row)
+                        + quote
+                        + marks.charAt(3))
+            .collect(Collectors.joining());
+
+    for (String given : List.of(property, inFile)) {
+      export.settings.put("export.delimiters", given);
+      assertThat(read("orders", "csv", rows.getBytes(UTF_8)))
+          .containsExactly("1|1|null|" + note + "|null", "2|2|null||null");
+    }
   }
 
   @Test

@@ -17,10 +17,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +50,38 @@ class ImporterTest {
     assertThat(second.path("repeats").asInt()).isZero();
     assertThat(export.load("--reload").path("repeats").asInt()).isEqualTo(6);
     assertThat(export.ids()).hasSize(6);
+  }
+
+  @Test
+  void saysThatASnapshotsCsvIsForSync() throws Exception {
+    export.write("NOTES.csv", "\"1\",\"a\"\n");
+    export.write("ORDERS.csv", "\"1\",\"\\N\",\"a\",\"2024-02-29 12:30:45.123456\"\n");
+    export.write("nightly-NOTES-host_0.csv", "\"1\",\"a\"\n");
+
+    assertThat(export.load().path("problems"))
+        .hasSize(3)
+        .allSatisfy(problem -> assertThat(problem.asText()).contains("snapshot", "voltlake sync"));
+  }
+
+  @Test
+  void readsDatesAndBooleansByTheirSchemaFile() throws Exception {
+    String columns =
+        Stream.concat(
+                Schema.METADATA.stream().map(column -> column.name() + ":" + column.type()),
+                Stream.of("DAY:DATE", "OPEN:BOOLEAN"))
+            .map(
+                column ->
+                    "{\"name\":\"%s\",\"type\":\"%s\"}".formatted((Object[]) column.split(":")))
+            .collect(Collectors.joining(","));
+    export.write(
+        name("DAYS", 1).replace(".csv", "-schema.json"), "{\"columns\":[" + columns + "]}");
+    export.write(name("DAYS", 1), Export.quoted(Export.fields(1, "2024-02-29", "true")));
+
+    export.load();
+
+    assertThat(export.rows("days").get(0))
+        .containsEntry("day", LocalDate.of(2024, 2, 29))
+        .containsEntry("open", true);
   }
 
   @Test

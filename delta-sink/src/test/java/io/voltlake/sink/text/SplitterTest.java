@@ -17,7 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SplitterTest {
   private static final List<Dialect> DIALECTS =
-      List.of(Dialect.CSV, Dialect.quoted('\t'), new Dialect('|', '\'', '\\', '\n'));
+      List.of(
+          Dialect.CSV,
+          Dialect.quoted('\t'),
+          new Dialect('|', '\'', '\\', '\n'),
+          new Dialect('東', 'é', 'é', '§'));
 
   @Provide
   Arbitrary<List<String>> records() {

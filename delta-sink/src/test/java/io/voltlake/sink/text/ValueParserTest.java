@@ -24,6 +24,7 @@ import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ValueParserTest {
   private static final Instant EXPORTED = Instant.parse("2026-11-01T06:31:00Z");
@@ -57,9 +58,18 @@ class ValueParserTest {
 
   @Property(seed = "4")
   void undoesTheExportersZoneForAnyTime(
-      @ForAll @LongRange(min = -12_212_000_000_000L, max = 4_000_000_000_000L) long millis)
+      @ForAll @LongRange(min = -62_100_000_000_000L, max = 400_000_000_000_000L) long millis)
       throws BadRecord {
-    for (String zone : List.of("UTC", "America/New_York", "Asia/Kathmandu", "GMT-03:30")) {
+    for (String zone :
+        List.of(
+            "UTC",
+            "America/New_York",
+            "Asia/Kathmandu",
+            "GMT-03:30",
+            "GMT+5:30",
+            "GMT-0800",
+            "PST",
+            "EST")) {
       SimpleDateFormat exporter = new SimpleDateFormat("yyyy-MM-dd HH:mm:ss.SSS", Locale.US);
       exporter.setTimeZone(TimeZone.getTimeZone(zone));
       String text = exporter.format(millis);
@@ -67,6 +77,34 @@ class ValueParserTest {
       assertThat(List.of(time(text, zone, "earlier"), time(text, zone, "later")))
           .contains(Instant.ofEpochMilli(millis));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "10000-01-01 05:29:59.999, Asia/Kolkata, 9999-12-31T23:59:59.999Z",
+    "1582-10-04 00:00:00.000, utc, 1582-10-14T00:00:00Z",
+    "294247-01-10 04:00:54.775, GMT, +294247-01-10T04:00:54.775Z"
+  })
+  void readsTheEndsOfTheExportersCalendar(String text, String zone, Instant right)
+      throws BadRecord {
+    assertThat(time(text, zone, "refuse")).isEqualTo(right);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTC+2", "+05:30", "America/NewYork"})
+  void refusesAZoneThatTheExporterWouldTakeForGmt(String zone) {
+    assertThatThrownBy(() -> time("2026-01-01 00:00:00.000", zone, "refuse"))
+        .hasMessageContainingAll(zone, "for GMT");
+  }
+
+  @Test
+  void readsDatesInNoZoneAndBooleans() throws BadRecord {
+    Map<String, String> zoned = Map.of("export.timezone", "America/New_York");
+
+    assertThat(read(ColumnType.DATE, "1969-12-31", zoned).getLong(0)).isEqualTo(-1);
+    assertThat(read(ColumnType.BOOLEAN, "TRUE").getBoolean(0)).isTrue();
+    assertThat(read(ColumnType.BOOLEAN, "false").getBoolean(0)).isFalse();
+    assertThat(read(ColumnType.BOOLEAN, "NULL").isNull(0)).isTrue();
   }
 
   @Test
@@ -127,6 +165,10 @@ class ValueParserTest {
         "TIMESTAMP|2024-02-30 00:00:00.000|not a time",
         "TIMESTAMP|2024-02-29 12:30:45|not a time",
         "VARBINARY|AP8=|base64",
+        "TIMESTAMP|294248-01-01 00:00:00.000|not a time",
+        "TIMESTAMP|1582-10-10 00:00:00.000|not a time",
+        "DATE|29/02/2024|not a date",
+        "BOOLEAN|yes|neither",
         "VARBINARY|ABC|not hex"
       })
   void refusesWhatItCannotReadExactly(ColumnType type, String text, String cause) {

@@ -21,7 +21,12 @@ public final class FileParser {
    * @param fallbackMicros stands for the export time of rows written with skipinternals
    */
   public record Input(
-      InputStream bytes, long size, boolean namedTsv, boolean active, long fallbackMicros) {}
+      InputStream bytes,
+      long size,
+      boolean namedTsv,
+      boolean namedByExporter,
+      boolean active,
+      long fallbackMicros) {}
 
   /**
    * What was read.
@@ -36,6 +41,8 @@ public final class FileParser {
   }
 
   private static final int PACE_BYTES = 1 << 20;
+  private static final String SNAPSHOT =
+      "the rows have only the table's own columns, as in the CSV of a snapshot. import takes only exported rows; to load what a table holds, give it a mirror and run voltlake sync. If the exporter wrote this file with skipinternals, set export.skipinternals=true and export.at.least.once=true";
   private static final String TSV_HINT =
       ". The exporter's TSV does not protect tabs and line breaks within values. For a line break in"
           + " the last column set export.type=tsv; otherwise export as CSV";
@@ -127,10 +134,22 @@ public final class FileParser {
     try {
       accept(records, fields, add(records, fields));
     } catch (BadRecord e) {
-      if (rows > 0 || e.lacksIdentity() || !heading.takeTitle(fields)) {
+      if (rows == 0 && looksLikeSnapshot(records, fields, e)) {
+        throw new BadRecord(SNAPSHOT);
+      } else if (rows > 0 || e.lacksIdentity() || !heading.takeTitle(fields)) {
         throw e;
       }
     }
+  }
+
+  /** A snapshot's rows look like those of skipinternals, so the file's name tells them apart. */
+  private boolean looksLikeSnapshot(Records records, Fields fields, BadRecord failure) {
+    int width = fields.count() + Schema.METADATA.size();
+    return !file.namedByExporter()
+        && !layout.skipsInternals()
+        && (failure.lacksIdentity() || (records.quotedAsExported() && !records.isBare()))
+        && layout.schemas().stream().anyMatch(schema -> schema.size() == width)
+        && layout.schemas().stream().noneMatch(schema -> schema.size() == fields.count());
   }
 
   private boolean isRowOfEmptyText(Records records, Fields fields) {

@@ -26,6 +26,7 @@ final class RecordScanner {
   /** VoltDB's largest row is 2 MB, and hex doubles that. */
   private static final int MAX_RECORD_BYTES = 8 << 20;
 
+  private static final int MAX_MARK_BYTES = 3;
   private static final int SAMPLE_BYTES = 16 << 10;
 
   private final InputStream in;
@@ -72,25 +73,29 @@ final class RecordScanner {
     end = found < 0 ? limit : found;
     if (end == limit) {
       ending = found < 0 ? Ending.OPEN_QUOTE : Ending.NONE;
-    } else if (buffer[end] != '\r') {
+    } else if (buffer[end] != '\r'
+        || (dialect.lineEnd() == '\r' && dialect.quote() == Dialect.NONE)) {
       ending = Ending.PLAIN;
     } else {
       ending = end + 1 < limit && buffer[end + 1] == '\n' ? Ending.CRLF : Ending.CR;
     }
-    next = Math.min(limit, end + (ending == Ending.CRLF ? 2 : 1));
+    int width = Math.max(1, Dialect.widthAt(buffer, end, limit, dialect.lineEnd()));
+    next = Math.min(limit, end + (ending == Ending.CRLF ? 2 : width));
     return true;
   }
 
-  /** Whether there is another line, and it lacks this character. */
-  boolean nextLineLacks(char wanted) throws IOException, BadFile {
+  /** Whether there is another line, and it has no separator. */
+  boolean nextLineIsOneField(Dialect dialect) throws IOException, BadFile {
     for (int offset = 0; ; offset++) {
-      while (next + offset == limit && !exhausted) {
+      while (next + offset + MAX_MARK_BYTES > limit && !exhausted) {
         fill();
       }
       if (next + offset == limit) {
         return offset > 0;
-      } else if (buffer[next + offset] == wanted || buffer[next + offset] == '\n') {
-        return buffer[next + offset] == '\n';
+      } else if (Dialect.widthAt(buffer, next + offset, limit, dialect.lineEnd()) > 0) {
+        return true;
+      } else if (Dialect.widthAt(buffer, next + offset, limit, dialect.separator()) > 0) {
+        return false;
       }
     }
   }
@@ -98,7 +103,7 @@ final class RecordScanner {
   int count(char wanted) {
     int count = 0;
     for (int at = start; at < end; at++) {
-      count += buffer[at] == wanted ? 1 : 0;
+      count += Dialect.widthAt(buffer, at, end, wanted) > 0 ? 1 : 0;
     }
     return count;
   }

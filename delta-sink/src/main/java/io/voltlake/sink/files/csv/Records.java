@@ -48,14 +48,17 @@ final class Records {
   }
 
   private boolean continues() throws IOException, BadFile {
-    int fields = scanner.count('\t') + 1;
+    int fields = scanner.count(dialect.separator()) + 1;
     boolean isRow = layout.skipsInternals() || fields > Schema.METADATA.size();
     if (scanner.ending() == RecordScanner.Ending.CR) {
       return true;
     } else if (isRow && layout.needsMoreThan(fields)) {
       return scanner.length() > 0 || declaredTsv;
     }
-    return declaredTsv && fields > 1 && layout.endsInText(fields) && scanner.nextLineLacks('\t');
+    return declaredTsv
+        && fields > 1
+        && layout.endsInText(fields)
+        && scanner.nextLineIsOneField(dialect);
   }
 
   Fields fields() throws BadRecord {
@@ -86,7 +89,7 @@ final class Records {
   private boolean mayEndInCr() {
     return declaredTsv
         && scanner.ending() == RecordScanner.Ending.CRLF
-        && layout.endsInText(scanner.count('\t') + 1);
+        && layout.endsInText(scanner.count(dialect.separator()) + 1);
   }
 
   private boolean keepsLastCr() {
