@@ -138,7 +138,7 @@ final class Arrivals {
 
   private boolean continuesRun(int i) {
     return sequences[i] - 1 == sequences[i - 1]
-        && Math.abs(timestamps[i] - timestamps[i - 1]) <= RewindRule.JITTER
+        && Math.abs(timestamps[i] - timestamps[i - 1]) <= Timeline.PAUSE
         && (i < 2 || sequences[i - 2] != sequences[i - 1])
         && (i + 1 == size || sequences[i + 1] != sequences[i]);
   }

@@ -35,6 +35,15 @@ public record Run(long first, long last, long earliest, long latest, long missin
         from, to, Math.min(earliest, other.earliest), Math.max(latest, other.latest), unfilled);
   }
 
+  /** Whether the rows of both fit into their numbers. A run's first and last numbers have rows. */
+  boolean mayInterleaveWith(Run other) {
+    return first != other.first
+        && last != other.last
+        && first != other.last
+        && last != other.first
+        && rows() + other.rows() <= Math.max(last, other.last) - Math.min(first, other.first) + 1;
+  }
+
   Run endingAt(long sequence, long timestamp) {
     return new Run(first, sequence, earliest, timestamp, missing);
   }

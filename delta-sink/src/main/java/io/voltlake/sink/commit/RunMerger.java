@@ -1,6 +1,7 @@
 package io.voltlake.sink.commit;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
@@ -19,35 +20,30 @@ final class RunMerger {
   private RunMerger() {}
 
   /**
-   * The merged runs, timeline by timeline and then by sequence number. Unless rows come in order,
-   * the newest runs are not joined across a pause: it may yet turn out to have been a recovery.
+   * The merged runs, timeline by timeline and then by sequence number. Runs are not joined across
+   * the newest pauses, which may yet turn out to have been recoveries.
    */
   static List<Run> merge(List<Run> held, List<Run> arrived, boolean inOrder) {
     List<Run> all = new ArrayList<>(held);
-    for (Run run : arrived) {
+    for (Run run : inOrder ? continued(all, arrived) : arrived) {
       if (!fillIn(all.subList(0, held.size()), run)) {
         all.add(run);
       }
     }
     List<List<Run>> timelines = new ArrayList<>();
     for (Timeline timeline : Timeline.split(all)) {
-      timelines.add(
-          join(
-              timeline.runs(),
-              (lower, higher) ->
-                  touch(lower, higher) && higher.earliest() - RewindRule.JITTER <= lower.latest()));
+      for (List<Run> group : timeline.mergeableGroups()) {
+        timelines.add(
+            join(
+                group,
+                (lower, higher) ->
+                    touch(lower, higher) && higher.earliest() - Timeline.PAUSE <= lower.latest()));
+      }
     }
-    long[] starts =
-        timelines.stream().flatMap(List::stream).mapToLong(Run::earliest).sorted().toArray();
-    int closed = inOrder ? starts.length : starts.length - OPEN_SEAMS;
-    if (closed > 0) {
-      timelines.replaceAll(
-          runs ->
-              join(
-                  runs,
-                  (lower, higher) ->
-                      touch(lower, higher) && higher.earliest() <= starts[closed - 1]));
-    }
+    long openFrom = oldestOpenSeam(timelines);
+    timelines.replaceAll(
+        runs ->
+            join(runs, (lower, higher) -> touch(lower, higher) && higher.earliest() < openFrom));
     while (timelines.size() > MAX_TIMELINES) {
       Stream<Run> oldestTwo =
           Stream.concat(timelines.remove(0).stream(), timelines.get(0).stream());
@@ -57,6 +53,41 @@ final class RunMerger {
     return timelines.stream().flatMap(List::stream).toList();
   }
 
+  /**
+   * Where rows come in order, the next number continues the last run, whatever its time. Extends
+   * that run in {@code held}, and returns the runs that do not continue it.
+   */
+  private static List<Run> continued(List<Run> held, List<Run> arrived) {
+    if (join(arrived, Run::sharesNumbersWith).size() < arrived.size()) {
+      return arrived; // Blocks from both sides of a recovery share this commit.
+    }
+    List<Run> runs = join(arrived, (lower, higher) -> higher.first() - 1 == lower.last());
+    int last = held.size() - 1;
+    if (last >= 0 && !runs.isEmpty() && runs.get(0).first() - 1 == held.get(last).last()) {
+      held.set(last, held.get(last).merge(runs.remove(0)));
+    }
+    return runs;
+  }
+
+  /**
+   * The time at which the oldest of the last few pauses ends. A pause is a time that no run has.
+   */
+  private static long oldestOpenSeam(List<List<Run>> timelines) {
+    List<Long> ends = new ArrayList<>();
+    long latest = Long.MIN_VALUE;
+    for (Run run :
+        timelines.stream()
+            .flatMap(List::stream)
+            .sorted(Comparator.comparingLong(Run::earliest))
+            .toList()) {
+      if (run.earliest() - Timeline.PAUSE > latest) {
+        ends.add(run.earliest());
+      }
+      latest = Math.max(latest, run.latest());
+    }
+    return ends.size() > OPEN_SEAMS ? ends.get(ends.size() - OPEN_SEAMS) : Long.MIN_VALUE;
+  }
+
   /** Rows that are late for a coarse run belong to it; they do not reuse its numbers. */
   private static boolean fillIn(List<Run> held, Run run) {
     for (int i = 0; i < held.size(); i++) {
@@ -64,8 +95,8 @@ final class RunMerger {
       if (coarse.missing() >= run.rows()
           && coarse.first() < run.first()
           && run.last() < coarse.last()
-          && run.earliest() >= coarse.earliest() - RewindRule.JITTER
-          && run.latest() - RewindRule.JITTER <= coarse.latest()) {
+          && run.earliest() >= coarse.earliest() - Timeline.PAUSE
+          && run.latest() - Timeline.PAUSE <= coarse.latest()) {
         held.set(i, coarse.merge(run));
         return true;
       }
@@ -76,7 +107,7 @@ final class RunMerger {
   /** Higher numbers that are clearly older belong to a timeline whose start has not arrived yet. */
   private static boolean touch(Run lower, Run higher) {
     return higher.first() - 1 == lower.last()
-        && higher.latest() >= lower.earliest() - RewindRule.JITTER;
+        && higher.latest() >= lower.earliest() - Timeline.PAUSE;
   }
 
   /** Merges the narrowest neighbours first, so that long exact runs stay exact. */

@@ -9,7 +9,7 @@ import io.voltlake.sink.commit.RewindRule;
  */
 @Deprecated
 public final class ExportClock {
-  public static final long SLACK_MICROS = RewindRule.SLACK;
+  public static final long SLACK_MICROS = RewindRule.OUTAGE;
 
   private ExportClock() {}
 }

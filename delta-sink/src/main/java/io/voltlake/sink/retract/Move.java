@@ -108,7 +108,8 @@ final class Move {
             (partition, sequence, micros) -> {
               if (plan.covers(partition, sequence, micros)) {
                 found.set(true);
-                retractedUpTo.merge(partition, micros, Math::max);
+                long settled = Math.max(micros, plan.lastOldRows().getOrDefault(partition, micros));
+                retractedUpTo.merge(partition, settled, Math::max);
               }
             });
     return found.get();

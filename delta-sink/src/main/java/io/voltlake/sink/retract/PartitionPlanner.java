@@ -82,7 +82,9 @@ record PartitionPlanner(
               .formatted(last));
     }
     if (quiet() && last < end()) {
-      return after(last, "the position given is " + last);
+      return boundary.get().hasOldRowAfter(last)
+          ? after(last, "the position given is " + last)
+          : Verdict.refused(unclearAfter(last));
     }
     return startsSpan(last) || last >= Math.min(end(), boundary.get().lastBefore())
         ? fromRows()
@@ -93,25 +95,33 @@ record PartitionPlanner(
 
   private Optional<String> doubt(Verdict verdict, Optional<Position> live) {
     boolean fromOne =
-        summary.restarted() || verdict.spans().stream().anyMatch(span -> span.first() <= 1);
-    if (!verdict.spans().isEmpty() && fromOne && !given().equals(Optional.of(0L))) {
+        verdict.spans().stream()
+            .anyMatch(
+                span ->
+                    span.first() <= 1
+                        || (summary.restartedAfter(span.upTo())
+                            && !given().equals(Optional.of(span.first() - 1))));
+    if (fromOne && !given().equals(Optional.of(0L))) {
       return Optional.of(
           ("the sequence starts again at 1, which is a recreated stream or a restore as likely as a"
                   + " recovery. To keep the older rows, give --since TIME of that event; if VoltDB"
                   + " did lose them all, --position %d=0")
               .formatted(partition));
     }
-    if (rule.tailOverlaps() && live.filter(volt -> volt.sequence() <= end()).isEmpty()) {
-      return Optional.of(
-          "the times of the rows after %d do not show on which side of the recovery they are. Give --recovered-at TIME"
-              .formatted(end()));
+    if (rule.tailInDoubt() && live.filter(volt -> volt.sequence() <= end()).isEmpty()) {
+      return Optional.of(unclearAfter(end()));
     }
-    return given().isPresent() ? Optional.empty() : undelivered();
+    return given().isPresent() ? Optional.empty() : undelivered(live);
   }
 
-  private Optional<String> undelivered() {
+  private static String unclearAfter(long sequence) {
+    return "the times of the rows after %d do not show on which side of the recovery they are. Give --volt HOST:PORT, or --recovered-at TIME"
+        .formatted(sequence);
+  }
+
+  private Optional<String> undelivered(Optional<Position> live) {
     return rule.awaited()
-        .map(Span::first)
+        .filter(sequence -> live.isEmpty() || sequence <= live.get().sequence())
         .or(() -> boundary.filter(RecoveryBoundary::open).map(open -> open.lastBefore() + 1))
         .map(
             sequence ->

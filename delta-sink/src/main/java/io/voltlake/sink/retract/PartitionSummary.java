@@ -21,14 +21,12 @@ final class PartitionSummary {
 
   private final NavigableMap<Long, Page> pages = new TreeMap<>();
   private long last = Long.MIN_VALUE;
-  private long earliest = Long.MAX_VALUE;
   private long latest = Long.MIN_VALUE;
   private long firstReused = NONE;
   private long newestAtOne = Long.MIN_VALUE;
 
   void add(long sequence, long micros) {
     last = Math.max(last, sequence);
-    earliest = Math.min(earliest, micros);
     latest = Math.max(latest, micros);
     if (sequence == 1) {
       newestAtOne = Math.max(newestAtOne, micros);
@@ -58,9 +56,9 @@ final class PartitionSummary {
     return firstReused;
   }
 
-  /** Whether number 1 was given out after other rows. */
-  boolean restarted() {
-    return firstReused == 1 || newestAtOne > earliest + RewindRule.SLACK;
+  /** Whether number 1 may have been given out in a later life than a rolled-back row. */
+  boolean restartedAfter(long rolledBackAt) {
+    return newestAtOne >= rolledBackAt + RewindRule.OUTAGE;
   }
 
   /** Skips from a number, at most the last, over any long stretch that has no row. */

@@ -2,13 +2,17 @@ package io.voltlake.sink.retract;
 
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.RewindRule.Span;
+import java.util.Map;
 import java.util.SortedMap;
 
 /**
  * Which rows were rolled back. It names them by number and time, not by file, so it stays true
  * while the daemon appends and compacts: no row that VoltDB exports later can fall under it.
+ *
+ * @param lastOldRows by partition, the newest export time from before the recovery. After a deep
+ *     queue that can be the time of a row that stands
  */
-record Plan(SortedMap<Long, Verdict> verdicts, long since) {
+record Plan(SortedMap<Long, Verdict> verdicts, long since, Map<Long, Long> lastOldRows) {
   boolean refused() {
     return verdicts.values().stream().anyMatch(Verdict::refused);
   }

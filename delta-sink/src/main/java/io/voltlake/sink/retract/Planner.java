@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.voltlake.sink.commit.RewindRule;
 import io.voltlake.sink.commit.RewindRule.Span;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.retract.RecoveryBoundary.Time;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ final class Planner {
       rules.put(
           summary.getKey(),
           SortedScan.apply(
-              identities, summary.getKey(), summary.getValue(), evidence.recoveredAt(), window));
+              identities, summary.getKey(), summary.getValue(), statedRecovery(), window));
     }
     Map<Long, RecoveryBoundary> boundaries = boundaries(lastRecovery(rules.values()));
     SortedMap<Long, Verdict> verdicts = new TreeMap<>();
@@ -62,23 +63,29 @@ final class Planner {
                         Optional.ofNullable(boundaries.get(partition)),
                         evidence)
                     .verdict()));
-    return new Plan(verdicts, evidence.since());
+    Map<Long, Long> lastOldRows = new HashMap<>();
+    boundaries.forEach(
+        (partition, boundary) -> lastOldRows.put(partition, boundary.latestBefore()));
+    return new Plan(verdicts, evidence.since(), lastOldRows);
   }
 
-  /** A time that no row from before the last known recovery has reached. */
-  private OptionalLong lastRecovery(Collection<RewindRule> rules) {
-    OptionalLong stated =
-        LongStream.concat(
-                evidence.recoveredAt().stream(),
-                evidence.live().stream().mapToLong(LivePositions::startedAt))
-            .min();
+  /** A time at which the database was down, by the operator's word or VoltDB's. */
+  private OptionalLong statedRecovery() {
+    return LongStream.concat(
+            evidence.recoveredAt().stream(),
+            evidence.live().stream().mapToLong(LivePositions::startedAt))
+        .min();
+  }
+
+  private Optional<Time> lastRecovery(Collection<RewindRule> rules) {
+    OptionalLong stated = statedRecovery();
     if (stated.isPresent()) {
-      return stated;
+      return Optional.of(new Time(stated.getAsLong(), stated.getAsLong()));
     }
     OptionalLong lastRolledBack =
         rules.stream().flatMap(rule -> rule.spans().stream()).mapToLong(Span::upTo).max();
     if (lastRolledBack.isEmpty()) {
-      return lastRolledBack;
+      return Optional.empty();
     }
     long before = lastRolledBack.getAsLong();
     long after =
@@ -87,17 +94,17 @@ final class Planner {
             .filter(time -> time > before)
             .min()
             .orElse(before + 1);
-    return OptionalLong.of(RewindRule.divide(before, after));
+    long oldBelow = RewindRule.oldBelow(before, after);
+    return Optional.of(new Time(oldBelow, Math.max(oldBelow, after - RewindRule.OUTAGE)));
   }
 
-  private Map<Long, RecoveryBoundary> boundaries(OptionalLong recoveredAt) throws IOException {
+  private Map<Long, RecoveryBoundary> boundaries(Optional<Time> recoveredAt) throws IOException {
     Map<Long, RecoveryBoundary> boundaries = new HashMap<>();
     if (recoveredAt.isPresent()) {
       identities.scan(
           (partition, sequence, micros) ->
               boundaries
-                  .computeIfAbsent(
-                      partition, unused -> new RecoveryBoundary(recoveredAt.getAsLong()))
+                  .computeIfAbsent(partition, unused -> new RecoveryBoundary(recoveredAt.get()))
                   .add(sequence, micros));
     }
     return boundaries;

@@ -5,18 +5,30 @@ import java.util.Optional;
 
 /** Where a partition's sequence numbers cross the time of the last recovery. */
 final class RecoveryBoundary {
-  private final long recoveredAt;
+  /**
+   * When the recovery was.
+   *
+   * @param oldBelow rows before this time are certainly old
+   * @param likelyAt rows from this time on are new, as an earlier one may be that waited in a queue
+   */
+  record Time(long oldBelow, long likelyAt) {}
+
+  private final Time recoveredAt;
+  private long lastCertainlyOld;
   private long lastBefore;
   private long latestBefore = Long.MIN_VALUE;
   private long firstAfter = PartitionSummary.NONE;
   private long lastAfter;
 
-  RecoveryBoundary(long recoveredAt) {
+  RecoveryBoundary(Time recoveredAt) {
     this.recoveredAt = recoveredAt;
   }
 
   void add(long sequence, long micros) {
-    if (micros < recoveredAt) {
+    if (micros < recoveredAt.oldBelow()) {
+      lastCertainlyOld = Math.max(lastCertainlyOld, sequence);
+    }
+    if (micros < recoveredAt.likelyAt()) {
       lastBefore = Math.max(lastBefore, sequence);
       latestBefore = Math.max(latestBefore, micros);
     } else {
@@ -40,6 +52,14 @@ final class RecoveryBoundary {
     return lastAfter > sequence
         ? Optional.empty()
         : Optional.of(new Span(sequence + 1, lastBefore, latestBefore));
+  }
+
+  boolean hasOldRowAfter(long sequence) {
+    return lastCertainlyOld > sequence;
+  }
+
+  long latestBefore() {
+    return latestBefore;
   }
 
   long lastBefore() {

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
  * Feeds a partition's rows to the rule in sequence order, sorting a window of numbers at a time.
  */
 final class SortedScan {
-  /** Numbers sorted at once: 16 MB of timestamps. */
+  /** Numbers sorted at once: 20 MB of timestamps and counts. */
   static final int WINDOW = 1 << 20;
 
   private SortedScan() {}
@@ -39,6 +39,7 @@ final class SortedScan {
       throws IOException {
     long[] newest = new long[size];
     long[] replaced = new long[size];
+    int[] rows = new int[size];
     Arrays.fill(newest, ABSENT);
     Arrays.fill(replaced, ABSENT);
     long to = from + size - 1;
@@ -49,7 +50,8 @@ final class SortedScan {
         (rowPartition, sequence, micros) -> {
           if (rowPartition == partition && from <= sequence && sequence <= to) {
             int at = (int) (sequence - from);
-            if (micros != newest[at]) {
+            if (micros != newest[at] && micros != replaced[at]) {
+              rows[at]++;
               replaced[at] = Math.max(replaced[at], Math.min(newest[at], micros));
               newest[at] = Math.max(newest[at], micros);
             }
@@ -57,7 +59,7 @@ final class SortedScan {
         });
     for (int at = 0; at < size; at++) {
       if (newest[at] != ABSENT) {
-        rule.add(from + at, replaced[at], newest[at]);
+        rule.add(from + at, rows[at], replaced[at], newest[at]);
       }
     }
   }

@@ -53,6 +53,9 @@ class CurrentStateTest {
     ModelDatabase database = new ModelDatabase(random).live(random.nextInt(5));
     database.touchEveryPartition();
     database.work(random.nextInt(40));
+    while (database.looksLikeADeepQueue()) {
+      database.touchEveryPartition();
+    }
 
     assertThat(view(database.exported())).containsExactlyInAnyOrderElementsOf(database.table());
     assertThat(view(database.lineage())).containsExactlyInAnyOrderElementsOf(database.table());
@@ -61,13 +64,35 @@ class CurrentStateTest {
   @Property(tries = 120, seed = "7")
   void keepsTheRowsThatTheRewindRuleKeeps(@ForAll long seed) throws SQLException {
     Random random = new Random(seed);
-    ModelDatabase database = new ModelDatabase(random).live(random.nextInt(5));
+    ModelDatabase database = new ModelDatabase(random).withDeepQueue().live(random.nextInt(5));
     database.work(random.nextInt(40));
     List<Change> log = eachUnderItsOwnKey(database.exported());
+    int lossPercent = 10 * random.nextInt(2);
+    log.removeIf(row -> random.nextInt(100) < lossPercent);
 
     assertThat(view(log))
         .containsExactlyInAnyOrderElementsOf(
             standing(log).stream().map(row -> row.id() + "|" + row.val()).toList());
+  }
+
+  @Property(tries = 80, seed = "8")
+  void keepsTheSameRowsBehindADeepQueue(@ForAll long seed) throws SQLException {
+    Random random = new Random(seed);
+    ModelDatabase database = new ModelDatabase(random).withDeepQueue().live(random.nextInt(2));
+    database.drainQueue();
+    database.work(random.nextInt(60));
+
+    assertThat(view(database.exported())).containsExactlyInAnyOrderElementsOf(database.table());
+  }
+
+  @Example
+  void keepsAKeyThatAQueuedTransactionPutInAnotherPartition() throws SQLException {
+    assertThat(
+            view(
+                at(0, 1, 60, DELETE, 1, 10),
+                at(1, 1, 61, INSERT, 2, 20),
+                at(1, 2, 20, INSERT, 1, 11)))
+        .containsExactlyInAnyOrder("1|11", "2|20");
   }
 
   /** As inserts of distinct keys, so that the view shows every row that it takes to stand. */
@@ -93,6 +118,7 @@ class CurrentStateTest {
           (sequence, all) ->
               rule.add(
                   sequence,
+                  all.size(),
                   all.size() == 1 ? RewindRule.ABSENT : all.lower(all.last()),
                   all.last()));
       rows.stream()

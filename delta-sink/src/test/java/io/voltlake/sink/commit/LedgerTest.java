@@ -6,6 +6,7 @@ import io.voltlake.sink.commit.Rows.Id;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -93,6 +94,53 @@ class LedgerTest {
     Ledger ledger = deliver(rows, 1 + random.nextInt(100), random);
 
     assertThat(ledger.rewinds(Map.of())).extracting(Rewind::sequence).containsExactly(reused);
+    assertThat(ledger.gaps(Batch.CAUGHT_UP)).isEmpty();
+  }
+
+  /** Rows of which some waited in a queue, for any time since the given second. */
+  private static List<Id> queued(long first, long last, long second, Random random) {
+    List<Id> rows = new ArrayList<>();
+    long start = Rows.START + second * Rows.SECOND;
+    long now = start + 30 * Rows.SECOND;
+    int share = 1 + random.nextInt(9);
+    int step = random.nextBoolean() ? 1000 : 100_000;
+    long head = start;
+    for (long number = first; number <= last; number++) {
+      now += random.nextInt(step);
+      head = Math.min(now, head + random.nextInt(step));
+      rows.add(new Id(0, number, number < last && random.nextInt(10) < share ? head : now));
+    }
+    return rows;
+  }
+
+  @Property(tries = 200, seed = "4")
+  void neverTakesADeepQueueForARewind(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<Id> rows = queued(1, 1500, 0, random);
+    int lossPercent = random.nextInt(2) * 10;
+    rows.removeIf(row -> row.sequence() < 1500 && random.nextInt(100) < lossPercent);
+    if (random.nextInt(3) == 0) {
+      rows.sort(Comparator.comparingLong(Id::timestamp));
+    }
+    Ledger ledger = deliver(rows, 2 + random.nextInt(1500), random);
+
+    assertThat(ledger.rewinds(Map.of())).isEmpty();
+    assertThat(ledger.gaps(Batch.CAUGHT_UP).stream().mapToLong(Gap::rows).sum())
+        .isEqualTo(1500 - rows.size());
+    assertThat(ledger.runs(0).stream().mapToLong(Run::rows).sum()).isEqualTo(rows.size());
+  }
+
+  @Property(tries = 400, seed = "5")
+  void findsOneRewindAndNoGapBetweenDeepQueues(@ForAll long seed) {
+    Random random = new Random(seed);
+    long reused = 500 - random.nextInt(random.nextBoolean() ? 3 : 500);
+    List<Id> rows = queued(1, 500, 0, random);
+    rows.addAll(queued(reused, 900, 200, random));
+    Ledger ledger = deliver(rows, random.nextBoolean() ? 1 : 2 + random.nextInt(60), random);
+
+    assertThat(ledger.rewinds(Map.of()))
+        .extracting(rewind -> List.of(rewind.sequence(), rewind.rows()))
+        .containsExactly(List.of(reused, 501 - reused));
     assertThat(ledger.gaps(Batch.CAUGHT_UP)).isEmpty();
   }
 

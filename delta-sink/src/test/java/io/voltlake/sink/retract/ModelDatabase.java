@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * A keyed table that exports its changes as VoltDB does, with snapshots and recoveries. It knows
@@ -32,6 +33,8 @@ public final class ModelDatabase {
   private long nowMillis = 1_800_000_000_000L;
   private long recoveredMicros;
   private int nextValue;
+  private long startedMillis = nowMillis;
+  private boolean queueing;
 
   /** Every partition starts with a row and a snapshot, so that none ever restarts at 1. */
   public ModelDatabase(Random random) {
@@ -52,6 +55,22 @@ public final class ModelDatabase {
       recover();
     }
     return this;
+  }
+
+  /** From now on a transaction may have waited in a queue for any time since the last start. */
+  public ModelDatabase withDeepQueue() {
+    queueing = true;
+    startedMillis = nowMillis;
+    return this;
+  }
+
+  /** Lets the queue run empty, and then writes a row that has not waited to every partition. */
+  public void drainQueue() {
+    boolean was = queueing;
+    queueing = false;
+    nowMillis += JITTER_MILLIS;
+    touchEveryPartition();
+    queueing = was;
   }
 
   public void work(int transactions) {
@@ -89,6 +108,9 @@ public final class ModelDatabase {
 
   private long tick() {
     nowMillis += random.nextInt(10) == 0 ? random.nextInt(100_000) : random.nextInt(3);
+    if (queueing && random.nextBoolean()) {
+      return 1000 * random.nextLong(startedMillis, nowMillis + 1);
+    }
     return 1000 * (nowMillis - (random.nextInt(3) == 0 ? random.nextInt(JITTER_MILLIS) : 0));
   }
 
@@ -120,6 +142,26 @@ public final class ModelDatabase {
     lineage = new ArrayList<>(snapshots.get(chosen).lineage());
     recoveredMicros = 1000 * (nowMillis + 1);
     nowMillis += DOWNTIME_MILLIS + (random.nextBoolean() ? 0 : random.nextInt(3_600_000));
+    startedMillis = nowMillis;
+  }
+
+  /**
+   * Whether some partition now ends exactly where an earlier life of the database began, with as
+   * many rows for the number before as for the one after. One life with a deep queue exports the
+   * very same rows, so only VoltDB can tell the two apart.
+   */
+  public boolean looksLikeADeepQueue() {
+    return IntStream.range(0, PARTITIONS)
+        .anyMatch(
+            partition ->
+                rowsAt(partition, position(partition))
+                    == rowsAt(partition, position(partition) + 1));
+  }
+
+  private long rowsAt(int partition, long sequence) {
+    return exported.stream()
+        .filter(row -> row.partition() == partition && row.sequence() == sequence)
+        .count();
   }
 
   public long startedAt() {

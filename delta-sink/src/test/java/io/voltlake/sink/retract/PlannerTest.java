@@ -32,7 +32,7 @@ class PlannerTest {
     database.work(random.nextInt(40));
 
     Plan plan = plan(database.exported(), Evidence.NONE);
-    if (plan.refused()) {
+    if (plan.refused() || database.looksLikeADeepQueue()) {
       plan = plan(database.exported(), askingVolt(database));
     }
 
@@ -67,6 +67,64 @@ class PlannerTest {
     assertThat(database.lineage())
         .filteredOn(row -> arrived.contains(row) && covers(plan, row))
         .isEmpty();
+  }
+
+  @Property(tries = 300, seed = "9")
+  void takesNothingForADeepQueueAlone(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    ModelDatabase database = new ModelDatabase(random).withDeepQueue();
+    database.work(random.nextInt(200));
+
+    Plan plan =
+        plan(database.exported(), random.nextBoolean() ? Evidence.NONE : askingVolt(database));
+
+    assertThat(plan.verdicts().values())
+        .allMatch(verdict -> !verdict.refused() && verdict.spans().isEmpty());
+  }
+
+  @Property(tries = 3000, seed = "10")
+  void findsExactlyTheRolledBackRowsBehindADeepQueueByAskingVolt(@ForAll long seed)
+      throws IOException {
+    Random random = new Random(seed);
+    ModelDatabase database = new ModelDatabase(random).withDeepQueue().live(1 + random.nextInt(4));
+    database.work(random.nextInt(60));
+
+    Plan plan = plan(database.exported(), askingVolt(database));
+
+    assertThat(plan.verdicts().values()).noneMatch(Verdict::refused);
+    assertThat(kept(database.exported(), plan))
+        .containsExactlyInAnyOrderElementsOf(database.lineage());
+  }
+
+  @Property(tries = 3000, seed = "11")
+  void neverTakesARowThatOnlyWaitedInAQueue(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    ModelDatabase database = new ModelDatabase(random).withDeepQueue().live(random.nextInt(4));
+    database.work(random.nextInt(60));
+
+    Plan plan = plan(database.exported(), Evidence.NONE);
+
+    assertThat(database.lineage()).noneMatch(row -> covers(plan, row));
+  }
+
+  @Example
+  void keepsQueuedRowsThatAreOlderThanEveryOtherNewRow() throws IOException {
+    export(0, 1, 100, 10);
+    export(0, 51, 70, 60);
+    export(0, 71, 80, 30);
+
+    assertThat(taken(Evidence.NONE)).isEqualTo(exported(0, 51, 100, 10));
+  }
+
+  @Example
+  void aPositionDoesNotTakeRowsThatMayHaveBeenQueued() throws IOException {
+    export(0, 1, 10, 0);
+    export(0, 10, 10, 60);
+    export(1, 1, 10, 0);
+    export(1, 11, 12, 40);
+
+    assertThat(refusal(1, giving(1, 10))).contains("--recovered-at");
+    assertThat(taken(dated(Map.of(1L, 10L), 30))).isEqualTo(exported(0, 10, 10, 0));
   }
 
   @Example
@@ -169,14 +227,14 @@ class PlannerTest {
   }
 
   @Example
-  void refusesATailWhoseTimesOverlapTheNewRows() throws IOException {
+  void refusesATailThatCouldHaveWaitedInTheNewQueue() throws IOException {
     export(0, 1, 10, 0);
-    export(0, 9, 9, 60);
-    export(0, 10, 10, 90);
-    export(0, 11, 11, 70);
+    export(0, 9, 10, 60);
+    export(0, 11, 11, 40);
 
     assertThat(refusal(0, Evidence.NONE)).contains("--recovered-at");
     assertThat(taken(dated(Map.of(), 30))).isEqualTo(exported(0, 9, 10, 0));
+    assertThat(taken(dated(Map.of(), 50))).hasSize(3);
   }
 
   @Example
