@@ -32,6 +32,7 @@
     <hadoop.version>3.4.3</hadoop.version>
     <kafka.version>4.1.1</kafka.version>
     <kernel.version>4.5.0</kernel.version>
+    <netty.version>4.2.21.Final</netty.version>
     <voltdb.version>10.1.1</voltdb.version>
   </properties>
 

@@ -50,5 +50,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- VoltDB's client needs it for TLS. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>${netty.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

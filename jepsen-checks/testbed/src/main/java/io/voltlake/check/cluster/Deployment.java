@@ -7,10 +7,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.voltdb.client.ClientConfig;
 
 /** What kind of VoltDB to start. Begin with {@link VoltCluster#in} and end with {@link #start}. */
 public final class Deployment {
+  /** With security on, the user as whom the cluster's own clients log in. */
+  public static final String ADMIN = "operator";
+
+  public static final String ADMIN_PASSWORD = "operator-secret";
+
   private final Path directory;
+  private final List<String> users = new ArrayList<>();
+  private @Nullable ServerCertificate certificate;
   private final List<ExportTarget> targets = new ArrayList<>();
   private final List<String> jvmFlags = new ArrayList<>();
   private List<Host> hosts = List.of(Host.LOOPBACK);
@@ -54,6 +63,25 @@ public final class Deployment {
     return this;
   }
 
+  /**
+   * Turns security on, with this user beside {@link #ADMIN}.
+   *
+   * @param roles separated by commas: administrator, user, or roles that DDL creates later
+   */
+  public Deployment user(String name, String password, String roles) {
+    if (users.isEmpty()) {
+      users.add(userElement(ADMIN, ADMIN_PASSWORD, "administrator"));
+    }
+    users.add(userElement(name, password, roles));
+    return this;
+  }
+
+  /** Turns TLS on for the client and admin ports. */
+  public Deployment tls(ServerCertificate value) {
+    certificate = value;
+    return this;
+  }
+
   /** Flags for the servers' JVMs. They come last, so they override the defaults. */
   public Deployment jvmFlags(String... flags) {
     jvmFlags.addAll(List.of(flags));
@@ -64,6 +92,17 @@ public final class Deployment {
   public VoltCluster start() {
     Platform.requireVoltDb();
     return VoltCluster.start(this);
+  }
+
+  /** What a client needs to log in to this deployment as its administrator. */
+  ClientConfig clientConfig() {
+    ClientConfig config =
+        users.isEmpty() ? new ClientConfig() : new ClientConfig(ADMIN, ADMIN_PASSWORD);
+    if (certificate != null) {
+      config.setTrustStore(certificate.keystore().toString(), ServerCertificate.PASSWORD);
+      config.enableSSL();
+    }
+    return config;
   }
 
   Path directory() {
@@ -110,7 +149,7 @@ public final class Deployment {
           </systemsettings>
           <export>
         %s  </export>
-        </deployment>
+        %s</deployment>
         """
         .formatted(
             hosts.size(),
@@ -119,7 +158,31 @@ public final class Deployment {
             heartbeatTimeout.toSeconds(),
             Math.min(50, flushInterval.toMillis()),
             flushInterval.toMillis(),
-            targets.stream().map(Deployment::configuration).collect(Collectors.joining()));
+            targets.stream().map(Deployment::configuration).collect(Collectors.joining()),
+            security());
+  }
+
+  private String security() {
+    StringBuilder xml = new StringBuilder();
+    if (!users.isEmpty()) {
+      xml.append("  <security enabled=\"true\"/>\n  <users>\n");
+      users.forEach(xml::append);
+      xml.append("  </users>\n");
+    }
+    if (certificate != null) {
+      String store =
+          "path=\"%s\" password=\"%s\""
+              .formatted(escape(certificate.keystore().toString()), ServerCertificate.PASSWORD);
+      xml.append(
+          "  <ssl enabled=\"true\" external=\"true\"><keystore %s/><truststore %s/></ssl>\n"
+              .formatted(store, store));
+    }
+    return xml.toString();
+  }
+
+  private static String userElement(String name, String password, String roles) {
+    return "    <user name=\"%s\" password=\"%s\" roles=\"%s\"/>\n"
+        .formatted(escape(name), escape(password), escape(roles));
   }
 
   private static String configuration(ExportTarget target) {

@@ -23,11 +23,13 @@ import org.voltdb.client.ProcCallException;
  * }</pre>
  */
 public final class VoltCluster implements AutoCloseable {
+  private final Deployment deployment;
   private final List<VoltNode> nodes;
   private final AtomicInteger snapshots = new AtomicInteger();
   private @Nullable Client shared;
 
-  private VoltCluster(List<VoltNode> nodes) {
+  private VoltCluster(Deployment deployment, List<VoltNode> nodes) {
+    this.deployment = deployment;
     this.nodes = List.copyOf(nodes);
   }
 
@@ -47,7 +49,7 @@ public final class VoltCluster implements AutoCloseable {
     for (Host host : deployment.members()) {
       nodes.add(new VoltNode("node-" + nodes.size(), deployment.directory(), host, jvm));
     }
-    VoltCluster cluster = new VoltCluster(nodes);
+    VoltCluster cluster = new VoltCluster(deployment, nodes);
     try {
       nodes.forEach(node -> node.initialize(deployment.xml()));
       nodes.forEach(VoltNode::awaitInitialized);
@@ -81,7 +83,7 @@ public final class VoltCluster implements AutoCloseable {
   public synchronized Client client() {
     if (shared == null || shared.getConnectedHostList().isEmpty()) {
       disconnect();
-      shared = connect(new ClientConfig());
+      shared = connect(deployment.clientConfig());
     }
     return shared;
   }
