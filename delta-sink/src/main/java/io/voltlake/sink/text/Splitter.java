@@ -95,7 +95,7 @@ public final class Splitter {
   }
 
   Fields splitWithLibrary(byte[] in, int from, int to) throws BadRecord {
-    int end = isBare() ? to : dialect.recordEnd(in, from, to);
+    int end = isBare() || dialect.escape() == Dialect.NONE ? to : dialect.recordEnd(in, from, to);
     if (end != to) {
       throw new BadRecord(end < 0 ? "a quote is never closed" : "it holds more than one row");
     } else if (charset.equals(UTF_8) && !Utf8.isWellFormed(in, from, to - from)) {

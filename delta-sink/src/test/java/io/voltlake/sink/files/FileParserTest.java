@@ -230,7 +230,7 @@ class FileParserTest {
             .settings()
             .withPrefix("export.")
             .get("delimiters");
-    String note = "Zo\u00eb \"a\" it's\\ \u00fe,\n";
+    String note = "Zo\u00eb \"a\" it's\\ \u00fe,\"\n";
     String quote = marks.substring(1, 2).replace("\0", "");
     String escape = marks.substring(2, 3).replace("\0", "");
     StringBuilder written = new StringBuilder();

@@ -38,7 +38,8 @@ final class Records {
     if (!scanner.advance(dialect)) {
       return false;
     }
-    boolean more = isBare();
+    // With no quote or no escape, only the count of fields shows that a line break is in a value.
+    boolean more = isBare() || dialect.escape() == Dialect.NONE;
     while (more) {
       more = continues() && scanner.extend(dialect);
     }
@@ -48,9 +49,9 @@ final class Records {
   }
 
   private boolean continues() throws IOException, BadFile {
-    int fields = scanner.count(dialect.separator()) + 1;
+    int fields = isBare() ? scanner.count(dialect.separator()) + 1 : quotedFields();
     boolean isRow = layout.skipsInternals() || fields > Schema.METADATA.size();
-    if (scanner.ending() == RecordScanner.Ending.CR) {
+    if (isBare() && scanner.ending() == RecordScanner.Ending.CR) {
       return true;
     } else if (isRow && layout.needsMoreThan(fields)) {
       return scanner.length() > 0 || declaredTsv;
@@ -59,6 +60,14 @@ final class Records {
         && fields > 1
         && layout.endsInText(fields)
         && scanner.nextLineIsOneField(dialect);
+  }
+
+  private int quotedFields() {
+    try {
+      return scanner.split(splitter).count();
+    } catch (BadRecord reportedWhenTheRowIsRead) {
+      return Integer.MAX_VALUE;
+    }
   }
 
   Fields fields() throws BadRecord {

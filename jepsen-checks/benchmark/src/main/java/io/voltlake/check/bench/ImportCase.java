@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  */
 record ImportCase(String name, int files, String heap, List<Target> targets) implements BenchCase {
   private static final int ROWS_PER_FILE = 10;
+  private static final String PLACED = "2026-01-01 12:30:45.123";
   private static final int PARTITIONS = 4;
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   private static final DateTimeFormatter PERIOD =
@@ -31,25 +32,32 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
   static List<BenchCase> all() {
     return List.of(
         new ImportCase("import-50k", 50_000, "256m", List.of(Target.atMost("import.time_s", 60))),
-        new ImportCase("import-500k", 500_000, "512m", List.of()));
+        new ImportCase("import-500k", 500_000, "512m", List.of()),
+        new CsvCase());
   }
 
   @Override
   public Figures run(Trial trial) throws IOException, InterruptedException {
     long first = trial.count(files);
     long all = first + Math.max(1, first / 100);
-    Files.writeString(trial.directory().resolve("ddl.sql"), DDL);
-    Path source = Files.createDirectory(trial.directory().resolve("export"));
+    Path source = prepare(trial.directory());
     Figures figures = new Figures().put("files", (double) first);
-    write(source, 0, first);
-    measure("import", trial.directory(), figures);
-    write(source, first, all);
-    measure("rescan", trial.directory(), figures);
+    write(source, 0, first, ROWS_PER_FILE, true);
+    measure("import", trial.directory(), heap, figures);
+    write(source, first, all, ROWS_PER_FILE, true);
+    measure("rescan", trial.directory(), heap, figures);
     verify(trial.directory().resolve("lake/orders"), Math.toIntExact(all * ROWS_PER_FILE));
     return figures;
   }
 
-  private void measure(String step, Path directory, Figures figures) throws InterruptedException {
+  /** Writes the DDL, and returns the empty folder that is to be imported. */
+  static Path prepare(Path directory) throws IOException {
+    Files.writeString(directory.resolve("ddl.sql"), DDL);
+    return Files.createDirectory(directory.resolve("export"));
+  }
+
+  static void measure(String step, Path directory, String heap, Figures figures)
+      throws InterruptedException {
     ProcessBuilder command =
         Installation.command(
                 "voltlake",
@@ -64,14 +72,15 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
     }
   }
 
-  private static void write(Path source, long fromFile, long toFile) throws IOException {
+  static void write(Path source, long fromFile, long toFile, int rowsPerFile, boolean quoteLast)
+      throws IOException {
     for (long file = fromFile; file < toFile; file++) {
       Instant period = START.plusSeconds(file);
       StringBuilder rows = new StringBuilder();
-      for (long id = file * ROWS_PER_FILE; id < (file + 1) * ROWS_PER_FILE; id++) {
+      for (long id = file * rowsPerFile; id < (file + 1) * rowsPerFile; id++) {
         long sequence = id / PARTITIONS + 1;
         long partition = id % PARTITIONS;
-        long micros = (period.toEpochMilli() + id % ROWS_PER_FILE) * 1000;
+        long micros = (period.toEpochMilli() + id % rowsPerFile) * 1000;
         Stream<Object> fields =
             Stream.of(
                 sequence << 14 | partition,
@@ -84,15 +93,15 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
                 id % 50,
                 id / 8.0,
                 id % 1000 + ".990000000000",
-                "order " + id,
-                "2026-01-01 12:30:45.123");
-        rows.append(fields.map(String::valueOf).collect(Collectors.joining("\",\"", "\"", "\"\n")));
+                "order " + id);
+        rows.append(fields.map(String::valueOf).collect(Collectors.joining("\",\"", "\"", "\",")));
+        rows.append(quoteLast ? '"' + PLACED + '"' : PLACED).append('\n');
       }
       Files.writeString(source.resolve("bench-1-ORDERS-" + PERIOD.format(period) + ".csv"), rows);
     }
   }
 
-  private static void verify(Path location, int rows) {
+  static void verify(Path location, int rows) {
     DeltaTable table = DeltaTable.open(location);
     BitSet ids = new BitSet(rows);
     table.scan(List.of("id"), row -> ids.set(Math.toIntExact(row.getLong(0))));

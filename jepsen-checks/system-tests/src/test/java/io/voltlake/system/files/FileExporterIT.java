@@ -34,6 +34,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The files of a real VoltDB's exporter, which is given other options for each test. */
 class FileExporterIT {
@@ -114,6 +116,39 @@ class FileExporterIT {
     imports.run(0, out);
 
     assertKinds(rows("kinds"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Asia/Kolkata, \\u00a6\\0\\\\\\n", "GMT+5:30, ;\"\\0\\n"})
+  void takesTheExportersPropertiesWordForWord(String zone, String delimiters) throws IOException {
+    exportTo(
+        files()
+            .with("with-schema", "true")
+            .with("timezone", zone)
+            .with("delimiters", delimiters)
+            .with("skipinternals", "no"));
+    volt.ddl(KINDS);
+    insertKinds();
+    Instant last = Instant.parse("9999-12-31T23:59:59.999Z");
+    Instant first = Instant.parse("0001-01-01T00:00:00Z");
+    String insert = "INSERT INTO KINDS (ID, SEEN) VALUES (?, ?)";
+    volt.call("@AdHoc", insert, 3, last.toEpochMilli() * 1000);
+    volt.call("@AdHoc", insert, 4, first.toEpochMilli() * 1000);
+    awaitClosed(out, 4);
+    imports.settings.putAll(
+        Map.of(
+            "export.timezone",
+            zone,
+            "export.delimiters",
+            delimiters,
+            "export.skipinternals",
+            "no"));
+
+    imports.run(0, out);
+
+    List<Map<String, Object>> rows = rows("kinds");
+    assertKinds(rows);
+    assertThat(rows.subList(2, 4)).extracting(row -> row.get("seen")).containsExactly(last, first);
   }
 
   @Test
