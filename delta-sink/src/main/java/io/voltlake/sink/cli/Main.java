@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       CompactCommand.class,
       VacuumCommand.class,
       MigrateCommand.class,
+      AcceptCommand.class,
       RetractCommand.class,
       RegisterCommand.class,
       SettingsCommand.class,

@@ -35,10 +35,20 @@ final class MigrateCommand implements Callable<Integer> {
       description = "Its new type: ${COMPLETION-CANDIDATES}.")
   private ColumnType type;
 
+  @Option(
+      names = "--already-set-aside",
+      description =
+          "Rewrites nothing, and records that an earlier release's migrate put the values of this type in the column NAME_TYPE.")
+  private boolean alreadySetAside;
+
   @Override
   public Integer call() throws IOException {
     Column wanted = new Column(column, type);
     try (Lake lake = Lake.guest(options.load())) {
+      if (alreadySetAside) {
+        report(stream, new Migration(lake.table(stream), wanted).recordEarlierMigration());
+        return 0;
+      }
       migrate(lake, stream, wanted);
       String side = new TableId(TableId.of(stream).stream(), TableId.Kind.RETRACTED).name();
       if (lake.status(side)
@@ -51,9 +61,11 @@ final class MigrateCommand implements Callable<Integer> {
   }
 
   private void migrate(Lake lake, String table, Column wanted) throws IOException {
-    spec.commandLine()
-        .getOut()
-        .println(TableId.of(table).name() + ": " + new Migration(lake.table(table), wanted).run());
+    report(table, new Migration(lake.table(table), wanted).run());
+  }
+
+  private void report(String table, String done) {
+    spec.commandLine().getOut().println(TableId.of(table).name() + ": " + done);
     spec.commandLine().getOut().flush();
   }
 }

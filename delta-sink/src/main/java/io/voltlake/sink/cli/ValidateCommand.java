@@ -71,6 +71,7 @@ final class ValidateCommand implements Callable<Integer> {
     }
     loaded.notes().forEach(note -> out.println("note: " + note));
     validation.passed().forEach(check -> out.println("ok: " + check));
+    validation.warnings().forEach(warning -> out.println("warning: " + warning));
     List<String> problems = validation.problems();
     problems.forEach(problem -> spec.commandLine().getErr().println("voltlake: " + problem));
     if (problems.isEmpty()) {
@@ -84,6 +85,7 @@ final class ValidateCommand implements Callable<Integer> {
     ObjectNode report = JsonNodeFactory.instance.objectNode();
     report.put("valid", validation.problems().isEmpty());
     validation.problems().forEach(report.putArray("problems")::add);
+    validation.warnings().forEach(report.putArray("warnings")::add);
     loaded.notes().forEach(report.putArray("notes")::add);
     validation.passed().forEach(report.putArray("passed")::add);
     if (show) {

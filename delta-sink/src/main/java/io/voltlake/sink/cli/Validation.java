@@ -7,6 +7,7 @@ import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.daemon.AllSettings;
 import io.voltlake.sink.kafka.KafkaRoute;
 import io.voltlake.sink.lake.AllowedLocations;
+import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
@@ -31,6 +32,7 @@ final class Validation {
   private final Set<String> rejected;
   private final Set<String> problems;
   private final List<String> passed = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
   private boolean unreachable;
 
   Validation(Loaded loaded) {
@@ -65,6 +67,14 @@ final class Validation {
             passed.add(location + " can be written, and honours put-if-absent");
           });
     }
+    if (problems.isEmpty()) {
+      attempt(
+          () -> {
+            try (Lake lake = Lake.reading(settings)) {
+              warnings.addAll(lake.occupiedPlaces());
+            }
+          });
+    }
     if (KafkaRoute.isOn(settings)) {
       attempt(() -> passed.add("Kafka answers; topics to read: " + KafkaRoute.topics(settings)));
     }
@@ -72,6 +82,10 @@ final class Validation {
 
   List<String> problems() {
     return List.copyOf(problems);
+  }
+
+  List<String> warnings() {
+    return warnings;
   }
 
   List<String> passed() {

@@ -7,20 +7,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Batches on their way into one commit. It is planned again each time the table has moved on. */
 final class Append {
   private record Written(
-      TableDefinition definition, int rows, long createdMillis, List<NewFile> files) {}
+      TableDefinition definition,
+      Constraints constraints,
+      int rows,
+      long createdMillis,
+      List<NewFile> files) {}
 
   private final List<Batch> batches;
   private final List<Block> blocks;
-  private final RepeatFilter filter;
   private final SchemaFit fit;
   private final Table table;
   private final @Nullable Table retracted;
+  private RepeatFilter filter;
+  private Optional<String> foreignChange = Optional.empty();
   private @Nullable Written written;
 
   Append(List<Batch> batches, SchemaFit fit, Table table, @Nullable Table retracted) {
@@ -37,18 +41,26 @@ final class Append {
     for (Schema schema : blocks.stream().map(Block::schema).distinct().toList()) {
       definition = fit.extend(definition, schema);
     }
+    if (state.foreignChange().isPresent() && !state.foreignChange().equals(foreignChange)) {
+      // A row that an earlier plan dropped as a repeat may have been deleted since.
+      foreignChange = state.foreignChange();
+      filter = new RepeatFilter(blocks);
+      written = null;
+    }
     Ledger ledger = table.ledger(state);
     dropRepeats(state, ledger);
     if (written == null
         || written.rows() != filter.freshCount()
         || !written.definition().equals(definition)
+        || !written.constraints().equals(state.constraints())
         || written.createdMillis() < state.vacuumHorizon()) {
       written =
           new Written(
               definition,
+              state.constraints(),
               filter.freshCount(),
               createdMillis,
-              writeFiles(definition, createdMillis));
+              writeFiles(definition, state.constraints(), createdMillis));
     }
     Invariants.require(
         written.files().stream().mapToLong(NewFile::rows).sum() == filter.freshCount(),
@@ -63,10 +75,17 @@ final class Append {
                         .allMatch(
                             run -> next.runs(partition.getKey()).stream().anyMatch(run::isWithin))),
         "the ledger covers every stored row");
-    Map<String, Long> slots = table.slotsFor(ledger, next, createdMillis);
+    Map<String, Long> slots = table.slotsFor(state, next, createdMillis);
     batches.forEach(
         batch ->
             batch.progress().forEach((name, value) -> slots.put(Slots.PROGRESS + name, value)));
+    Checksum sum = new Checksum(state.slots(), ledger);
+    int offset = 0;
+    for (Block block : blocks) {
+      sum.add(fit.place(definition, block), filter.fresh(offset, block.rows()));
+      offset += block.rows();
+    }
+    slots.putAll(sum.slots());
     long claimed = batches.stream().mapToLong(Batch::completeUpTo).max().orElseThrow();
     long complete = Math.min(claimed, next.latest().orElse(Batch.INCOMPLETE));
     if (complete > state.completeUpTo()
@@ -81,41 +100,53 @@ final class Append {
     List<IdentityRange> remaining = state.retractedRows() > 0 ? filter.suspects(ledger) : List.of();
     if (retracted != null && !remaining.isEmpty()) {
       // Rows reach the side table before they leave this one, so it is read second, and afresh.
-      retracted.log().reload();
-      Optional<TableState> side = retracted.log().state();
-      if (side.isPresent()) {
-        filter.search(remaining, side.get().files().values(), retracted.files());
-      }
+      filter.search(remaining, retracted.currentFiles(), retracted.files());
     }
   }
 
-  private List<NewFile> writeFiles(TableDefinition definition, long createdMillis)
-      throws IOException {
-    Map<String, List<Block>> byPartition = new TreeMap<>();
-    Partitioning partitioning = definition.partitioning();
+  /** Groups the fresh rows by partition, which refuses them if there are too many partitions. */
+  PartitionedRows partition(Partitioning partitioning) throws Refusal {
+    PartitionedRows rows = new PartitionedRows(partitioning, table.log().location());
     int offset = 0;
     for (Block block : blocks) {
-      Block placed = fit.place(definition, block);
-      partitioning
-          .split(block, filter.fresh(offset, block.rows()))
-          .forEach(
-              (value, rows) ->
-                  byPartition
-                      .computeIfAbsent(value, key -> new ArrayList<>())
-                      .add(placed.select(rows)));
+      rows.add(block, filter.fresh(offset, block.rows()));
       offset += block.rows();
     }
+    return rows;
+  }
+
+  private List<NewFile> writeFiles(
+      TableDefinition definition, Constraints constraints, long createdMillis) throws IOException {
+    PartitionedRows rows = partition(definition.partitioning());
+    List<Block> placed = new ArrayList<>();
+    for (Block block : blocks) {
+      placed.add(fit.place(definition, block));
+    }
+    if (!constraints.equals(Constraints.NONE)) {
+      // Before any file is written, or every retry of a refused batch would leave orphans.
+      for (String value : rows.values()) {
+        rows.select(value, placed, block -> check(constraints, block, definition, value));
+      }
+    }
     List<NewFile> files = new ArrayList<>();
-    for (Map.Entry<String, List<Block>> partition : byPartition.entrySet()) {
-      String value = partition.getKey().isEmpty() ? null : partition.getKey();
-      try (DataFiles.Writer writer = table.files().create(definition, value, createdMillis)) {
-        for (Block block : partition.getValue()) {
-          writer.write(block);
-        }
+    for (String value : rows.values()) {
+      try (DataFiles.Writer writer =
+          table.files().create(definition, value.isEmpty() ? null : value, createdMillis)) {
+        rows.select(value, placed, writer::write);
         files.add(writer.finish());
       }
     }
     return files;
+  }
+
+  private void check(
+      Constraints constraints, Block rows, TableDefinition definition, String partition)
+      throws Refusal {
+    Optional<String> reason =
+        constraints.whyRefused(rows, definition.partitionColumns(), partition.isEmpty());
+    if (reason.isPresent()) {
+      throw Refusal.incompatible(table.log().location() + ": " + reason.get());
+    }
   }
 
   /** One for each batch, in order. */

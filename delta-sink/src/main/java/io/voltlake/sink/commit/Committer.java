@@ -39,7 +39,7 @@ public final class Committer {
       TableSpec spec, Role role, Table table, @Nullable Table retracted, InstantSource clock) {
     this.spec = spec;
     this.role = role;
-    this.table = table;
+    this.table = new Table(table.log(), table.files(), retracted);
     this.retracted = retracted;
     this.log = table.log();
     this.fit = new SchemaFit(spec, log.location());
@@ -84,12 +84,13 @@ public final class Committer {
   /** Stores the fresh rows of all the batches in one commit, and returns a receipt for each. */
   public List<Receipt> append(List<Batch> batches) throws IOException {
     check(batches);
+    Append append = new Append(batches, fit, table, retracted);
     for (int attempt = 1; log.state().isEmpty(); attempt++) {
+      append.partition(spec.partitioning()); // A table keeps its layout, so a bad one makes none.
       write(
           Change.withoutFiles(Change.Purpose.CREATE, definitionFor(batches), epochSlots(Map.of())),
           attempt);
     }
-    Append append = new Append(batches, fit, table, retracted);
     commit(state -> Optional.of(append.plan(state, creationTime())));
     return append.receipts(state().version());
   }
@@ -127,11 +128,18 @@ public final class Committer {
    * calls this before it stores anything that a release which knows only format 1 would damage.
    */
   public TableDefinition raiseFormat() throws IOException {
+    return setProperties(Map.of(TableDefinition.FORMAT, "2"));
+  }
+
+  /** Sets table properties, in a commit of their own if any differs. */
+  public TableDefinition setProperties(Map<String, String> properties) throws IOException {
     commit(
         state ->
             Optional.of(
                 Change.withoutFiles(
-                    Change.Purpose.CLAIM, state.definition().atFormat2(), Map.of())));
+                    Change.Purpose.CLAIM,
+                    state.definition().withProperties(properties),
+                    Map.of())));
     return state().definition();
   }
 
@@ -189,7 +197,6 @@ public final class Committer {
       try {
         plan = planner.plan(state);
       } catch (IOException failure) {
-        // A file that we wanted may have been replaced and vacuumed since we read the log.
         if (attempt < MAX_ATTEMPTS && movedOn(state, failure)) {
           continue;
         }
@@ -200,6 +207,16 @@ public final class Committer {
       }
       Optional<Change> change = complete(plan.get(), state);
       change.ifPresent(completed -> Invariants.check(completed, state));
+      if (change.isEmpty()
+          && plan.get().purpose() == Change.Purpose.APPEND
+          && attempt < MAX_ATTEMPTS) {
+        // Repeats are acknowledged without a commit, so nothing else shows that they are still
+        // there.
+        log.catchUp();
+        if (state().version() != state.version() && state().foreignChange().isPresent()) {
+          continue;
+        }
+      }
       if (change.isEmpty() || write(change.get(), attempt)) {
         propertiesApplied = true;
         return true;
@@ -208,19 +225,26 @@ public final class Committer {
   }
 
   private boolean movedOn(TableState planned, IOException failure) throws IOException {
-    if (!(failure instanceof NoSuchFileException)) {
+    if (failure instanceof NoSuchFileException) {
+      log.reload(); // A file that we wanted may have been replaced and vacuumed.
+    } else if (failure instanceof Refusal) {
+      log.catchUp(); // A constraint may have been dropped.
+    } else {
       return false;
     }
-    log.reload();
     return state().version() > planned.version();
   }
 
   /** The planned change with our epoch and properties; empty if it would change nothing. */
-  private Optional<Change> complete(Change plan, TableState state) throws Refusal {
+  private Optional<Change> complete(Change plan, TableState state) throws IOException {
     TableDefinition definition =
         propertiesApplied ? plan.definition() : plan.definition().withProperties(spec.properties());
     Map<String, Long> epoch = epochSlots(state.slots());
     Map<String, Long> slots = new TreeMap<>(plan.slots());
+    if (state.foreignChange().isPresent() && plan.purpose() != Change.Purpose.APPEND) {
+      // Our commit hides the other engine's change, so it must record what that deleted.
+      slots.putAll(table.slotsFor(state, table.ledger(state), creationTime()));
+    }
     slots.putAll(epoch);
     slots.entrySet().removeAll(state.slots().entrySet());
     if (slots.isEmpty()

@@ -63,7 +63,10 @@ public record Ledger(Map<Long, List<Run>> partitions) {
     return partitions.values().stream().flatMap(List::stream).mapToLong(Run::latest).max();
   }
 
-  /** The holes that lie before an export time up to which the sources have caught up. */
+  /**
+   * The holes that lie before an export time up to which the sources have caught up, and the rows
+   * that another engine deleted.
+   */
   public List<Gap> gaps(long completeUpTo) {
     List<Gap> gaps = new ArrayList<>();
     partitions.forEach(
@@ -76,6 +79,9 @@ public record Ledger(Map<Long, List<Run>> partitions) {
               long from = reached + 1;
               if (from > 0 && from < run.first() && run.earliest() <= completeUpTo) {
                 gaps.add(new Gap(partition, from, run.first() - 1, run.first() - from));
+              }
+              if (run.deleted() > 0) {
+                gaps.add(new Gap(partition, run.first(), run.last(), run.deleted()));
               }
               if (run.missing() > 0 && run.latest() <= completeUpTo) {
                 gaps.add(new Gap(partition, run.first() + 1, run.last() - 1, run.missing()));

@@ -5,12 +5,10 @@ import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
 import java.time.LocalDate;
-import java.util.BitSet;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table's partition column is derived. The source column stays in the files, because a Delta
@@ -68,24 +66,27 @@ public record Partitioning(Unit unit, String source) {
     };
   }
 
-  /** Groups the chosen rows by partition value, with "" for null. */
-  Map<String, BitSet> split(Block block, BitSet chosen) {
+  /** Where the rows from {@code from} on may stop sharing a partition; at most {@code end}. */
+  int endOfSameValue(Block block, int from, int end) {
+    ColumnVector values = sourceIn(block);
+    int to = values == null ? end : from + 1;
+    while (values != null && to < end && clearlyAlike(values, from, to)) {
+      to++;
+    }
+    return to;
+  }
+
+  /** A row's partition value, with "" for null. */
+  String valueOf(Block block, int row) {
+    ColumnVector values = sourceIn(block);
+    return values == null ? "" : valueOf(values, row);
+  }
+
+  private @Nullable ColumnVector sourceIn(Block block) {
     int position = block.schema().positionOf(source);
-    if (unit == Unit.NONE || position < 0 || !accepts(block.column(position).type())) {
-      return chosen.isEmpty() ? Map.of() : Map.of("", chosen);
-    }
-    ColumnVector values = block.column(position);
-    Map<String, BitSet> groups = new TreeMap<>();
-    BitSet group = new BitSet();
-    int previous = -1;
-    for (int row = chosen.nextSetBit(0); row >= 0; row = chosen.nextSetBit(row + 1)) {
-      if (previous < 0 || !clearlyAlike(values, previous, row)) {
-        group = groups.computeIfAbsent(valueOf(values, row), value -> new BitSet());
-      }
-      group.set(row);
-      previous = row;
-    }
-    return groups;
+    return unit == Unit.NONE || position < 0 || !accepts(block.column(position).type())
+        ? null
+        : block.column(position);
   }
 
   /** Neighbours mostly share a partition, which saves formatting a value for each row. */

@@ -19,7 +19,25 @@ public record Rewrite(
     Schema schema,
     List<DataFile> removed,
     List<NewFile> added,
-    Map<Long, Long> retractedUpTo) {
+    Map<Long, Long> retractedUpTo,
+    Map<String, String> properties) {
+
+  /** A rewrite that sets no property. */
+  public Rewrite(
+      Change.Purpose purpose,
+      Schema basis,
+      Schema schema,
+      List<DataFile> removed,
+      List<NewFile> added,
+      Map<Long, Long> retractedUpTo) {
+    this(purpose, basis, schema, removed, added, retractedUpTo, Map.of());
+  }
+
+  /** This rewrite, with table properties that its commit sets. */
+  public Rewrite setting(Map<String, String> changed) {
+    return new Rewrite(purpose, basis, schema, removed, added, retractedUpTo, changed);
+  }
+
   /** The same rows in fewer files. */
   public static Rewrite compaction(Schema basis, List<DataFile> removed, List<NewFile> added) {
     return new Rewrite(Change.Purpose.COMPACT, basis, basis, removed, added, Map.of());
@@ -54,7 +72,8 @@ public record Rewrite(
     }
     TableDefinition definition =
         migrates ? state.definition().withSchema(schema) : state.definition();
-    return Optional.of(new Change(purpose, definition, added, removed, slots(state)));
+    return Optional.of(
+        new Change(purpose, definition.withProperties(properties), added, removed, slots(state)));
   }
 
   private Map<String, Long> slots(TableState state) {

@@ -3,9 +3,21 @@ package io.voltlake.sink.commit;
 /**
  * A stretch of one partition's sequence numbers, and the export times of their rows.
  *
- * @param missing how many numbers in the stretch have no row
+ * @param missing how many numbers in the stretch never had a row
+ * @param deleted how many of its rows another engine has since deleted
  */
-public record Run(long first, long last, long earliest, long latest, long missing) {
+public record Run(long first, long last, long earliest, long latest, long missing, long deleted) {
+  /** A run of which nothing was deleted. */
+  public Run(long first, long last, long earliest, long latest, long missing) {
+    this(first, last, earliest, latest, missing, 0);
+  }
+
+  /** A run whose rows were all deleted. They were exported between the two times, in any order. */
+  static Run deleted(long first, long last, long time, long otherTime) {
+    return new Run(
+        first, last, Math.min(time, otherTime), Math.max(time, otherTime), 0, last - first + 1);
+  }
+
   static Run of(long sequence, long timestamp) {
     return new Run(sequence, sequence, timestamp, timestamp, 0);
   }
@@ -22,6 +34,17 @@ public record Run(long first, long last, long earliest, long latest, long missin
     return other.mayHold(first, earliest) && other.mayHold(last, latest);
   }
 
+  boolean isAllDeleted() {
+    return deleted == last - first + 1;
+  }
+
+  /** Whether the two share numbers and also times, so that neither can be a rewind of the other. */
+  boolean coincidesWith(Run other) {
+    return sharesNumbersWith(other)
+        && other.earliest - Timeline.PAUSE <= latest
+        && other.latest >= earliest - Timeline.PAUSE;
+  }
+
   boolean sharesNumbersWith(Run other) {
     return first <= other.last && other.first <= last;
   }
@@ -32,7 +55,12 @@ public record Run(long first, long last, long earliest, long latest, long missin
     long to = Math.max(last, other.last);
     long unfilled = Math.max(0, to - from + 1 - rows() - other.rows());
     return new Run(
-        from, to, Math.min(earliest, other.earliest), Math.max(latest, other.latest), unfilled);
+        from,
+        to,
+        Math.min(earliest, other.earliest),
+        Math.max(latest, other.latest),
+        unfilled,
+        deleted + other.deleted);
   }
 
   /** Whether the rows of both fit into their numbers. A run's first and last numbers have rows. */
@@ -45,6 +73,6 @@ public record Run(long first, long last, long earliest, long latest, long missin
   }
 
   Run endingAt(long sequence, long timestamp) {
-    return new Run(first, sequence, earliest, timestamp, missing);
+    return new Run(first, sequence, earliest, timestamp, missing, deleted);
   }
 }

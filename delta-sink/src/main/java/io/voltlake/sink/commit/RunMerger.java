@@ -25,8 +25,11 @@ final class RunMerger {
    */
   static List<Run> merge(List<Run> held, List<Run> arrived, boolean inOrder) {
     List<Run> all = new ArrayList<>(held);
-    for (Run run : inOrder ? continued(all, arrived) : arrived) {
-      if (!fillIn(all.subList(0, held.size()), run)) {
+    List<Run> fresh = new ArrayList<>();
+    arrived.forEach(run -> fresh.addAll(Redelivery.apply(all, run)));
+    int heldCount = all.size();
+    for (Run run : inOrder ? continued(all, fresh) : fresh) {
+      if (!fillIn(all.subList(0, heldCount), run)) {
         all.add(run);
       }
     }
@@ -63,7 +66,10 @@ final class RunMerger {
     }
     List<Run> runs = join(arrived, (lower, higher) -> higher.first() - 1 == lower.last());
     int last = held.size() - 1;
-    if (last >= 0 && !runs.isEmpty() && runs.get(0).first() - 1 == held.get(last).last()) {
+    if (last >= 0
+        && !held.get(last).isAllDeleted()
+        && !runs.isEmpty()
+        && runs.get(0).first() - 1 == held.get(last).last()) {
       held.set(last, held.get(last).merge(runs.remove(0)));
     }
     return runs;
@@ -107,6 +113,7 @@ final class RunMerger {
   /** Higher numbers that are clearly older belong to a timeline whose start has not arrived yet. */
   private static boolean touch(Run lower, Run higher) {
     return higher.first() - 1 == lower.last()
+        && lower.isAllDeleted() == higher.isAllDeleted()
         && higher.latest() >= lower.earliest() - Timeline.PAUSE;
   }
 

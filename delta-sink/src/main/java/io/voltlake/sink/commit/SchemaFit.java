@@ -29,7 +29,10 @@ public final class SchemaFit {
         || (column.isInteger() && values.isInteger() && column.width() > values.width());
   }
 
-  /** Where migration keeps the old values of a column that changed to an unrelated type. */
+  /**
+   * Migration's first choice for the old values of a column that changed to an unrelated type. A
+   * stream may have such a column of its own, so only {@link TableDefinition#setAside} tells.
+   */
   public static Column keptAside(Column column) {
     return new Column(column.name() + "_" + column.type(), column.type());
   }
@@ -86,20 +89,41 @@ public final class SchemaFit {
 
   private Column destination(TableDefinition table, Column column) throws Refusal {
     int position = table.schema().positionOf(column.name());
-    if (position < 0 || holds(table.schema().column(position).type(), column.type())) {
+    if (position < 0) {
       return column;
-    } else if (table.schema().columns().contains(keptAside(column))) {
-      return keptAside(column);
+    } else if (spec.id().kind() == TableId.Kind.STREAM
+        && table.holdsSetAsideValues(column.name())) {
+      throw nameTaken(column);
     }
-    throw refusal(
-        "column %s is %s in the table but now arrives as %s, so this stream waits. Run: voltlake migrate %s --column %s --type %s"
+    ColumnType held = table.schema().column(position).type();
+    return holds(held, column.type())
+        ? column
+        : table.setAside(column).orElseThrow(() -> needsMigration(table, column, held));
+  }
+
+  private Refusal needsMigration(TableDefinition table, Column column, ColumnType held) {
+    // Earlier releases set values aside without a record, and only the operator knows if one did.
+    String unrecorded =
+        table.schema().columns().contains(keptAside(column)) && !holds(column.type(), held)
+            ? " If an earlier migration put such values in %s, add --already-set-aside to this command."
+                .formatted(keptAside(column).name())
+            : "";
+    return refusal(
+        "column %s is %s in the table but now arrives as %s, so this stream waits.%s Run: voltlake migrate %s --column %s --type %s"
             .formatted(
                 column.name(),
-                table.schema().column(position).type(),
+                held,
                 column.type(),
+                unrecorded,
                 spec.id().stream(),
                 column.name(),
                 column.type()));
+  }
+
+  private Refusal nameTaken(Column column) {
+    return refusal(
+        "the table already uses the name %s for another purpose. Rename that column, or leave it out with columns.exclude."
+            .formatted(column.name()));
   }
 
   private void checkNew(TableDefinition table, Column column) throws Refusal {
@@ -109,9 +133,7 @@ public final class SchemaFit {
               .formatted(column.name()));
     } else if (table.partitionColumns().contains(column.name())
         || table.foreignColumns().contains(column.name())) {
-      throw refusal(
-          "the table already uses the name %s for another purpose. Rename that column, or leave it out with columns.exclude."
-              .formatted(column.name()));
+      throw nameTaken(column);
     }
   }
 

@@ -1,18 +1,31 @@
 package io.voltlake.sink.commit;
 
 import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A table's log and files, with the ledger that the log points to. For one thread at a time. */
 public final class Table {
   private final TableLog log;
   private final DataFiles files;
+  private final @Nullable Table retracted;
   private long storedId;
   private Ledger stored = Ledger.EMPTY;
+  private @Nullable Recounted recounted;
+
+  private record Recounted(String tableId, long version, Ledger ledger) {}
 
   public Table(TableLog log, DataFiles files) {
+    this(log, files, null);
+  }
+
+  /** {@code retracted} is the stream's side table, which need not exist. */
+  public Table(TableLog log, DataFiles files, @Nullable Table retracted) {
     this.log = log;
     this.files = files;
+    this.retracted = retracted;
   }
 
   public TableLog log() {
@@ -23,7 +36,33 @@ public final class Table {
     return files;
   }
 
+  /**
+   * The ledger as of a version. If another engine has changed rows since our last commit, this
+   * reads every file's identities to see which are gone; our next commit stores the answer.
+   */
   public Ledger ledger(TableState state) throws IOException {
+    if (state.foreignChange().isEmpty()) {
+      return committedLedger(state);
+    } else if (recounted == null
+        || recounted.version() != state.version()
+        || !recounted.tableId().equals(state.id())) {
+      Recount recount = new Recount(committedLedger(state));
+      recount.read(state.files().values(), files);
+      if (retracted != null && state.retractedRows() > 0) {
+        recount.read(retracted.currentFiles(), retracted.files);
+      }
+      recounted = new Recounted(state.id(), state.version(), recount.result());
+    }
+    return recounted.ledger();
+  }
+
+  /** The live files, read afresh; none if there is no table. */
+  Collection<DataFile> currentFiles() throws IOException {
+    log.reload();
+    return log.state().map(state -> state.files().values()).orElse(List.of());
+  }
+
+  private Ledger committedLedger(TableState state) throws IOException {
     if (state.ledgerId() != storedId) {
       stored = state.ledgerId() == 0 ? Ledger.EMPTY : log.readLedger(state.ledgerId());
       storedId = state.ledgerId();
@@ -32,9 +71,9 @@ public final class Table {
   }
 
   /** The slots that make {@code next} the table's ledger. Writes a file only if they need one. */
-  Map<String, Long> slotsFor(Ledger current, Ledger next, long createdMillis) throws IOException {
+  Map<String, Long> slotsFor(TableState state, Ledger next, long createdMillis) throws IOException {
     Map<String, Long> slots = next.ends();
-    if (!current.endingAt(slots).equals(next)) {
+    if (!committedLedger(state).endingAt(slots).equals(next)) {
       storedId = log.writeLedger(next, createdMillis);
       stored = next;
       slots.put(Slots.LEDGER, storedId);

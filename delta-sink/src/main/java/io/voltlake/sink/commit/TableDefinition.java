@@ -1,10 +1,13 @@
 package io.voltlake.sink.commit;
 
+import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -24,6 +27,7 @@ public record TableDefinition(
   public static final String KIND = "voltlake.kind";
   public static final String PARTITION_BY = "voltlake.partition.by";
 
+  private static final String ASIDE = "voltlake.aside.";
   private static final List<String> FORMATS = List.of("1", "2");
 
   public TableDefinition {
@@ -45,6 +49,24 @@ public record TableDefinition(
   /** This definition at stored format 2, which releases that know only format 1 refuse. */
   public TableDefinition atFormat2() {
     return withProperties(Map.of(FORMAT, "2"));
+  }
+
+  /** The column in which a migration set aside the values of this name and type, if one did. */
+  public Optional<Column> setAside(Column old) {
+    return Optional.ofNullable(properties.get(asideProperty(old)))
+        .map(name -> new Column(name, old.type()))
+        .filter(schema.columns()::contains);
+  }
+
+  /** The property that names the column for {@link #setAside}. */
+  public static String asideProperty(Column old) {
+    return ASIDE + old.name() + "." + old.type().name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean holdsSetAsideValues(String column) {
+    return properties.entrySet().stream()
+        .anyMatch(
+            property -> property.getKey().startsWith(ASIDE) && property.getValue().equals(column));
   }
 
   public Partitioning partitioning() {

@@ -11,6 +11,7 @@ import java.util.TreeMap;
  *
  * @param files the live files, by key
  * @param foreignChange who changed the table's data since our last commit, if anyone did
+ * @param id Delta's id of the table, which tells it from another at the same location
  */
 public record TableState(
     long version,
@@ -20,7 +21,32 @@ public record TableState(
     TableDefinition definition,
     Map<String, DataFile> files,
     Map<String, Long> slots,
-    Optional<String> foreignChange) {
+    Optional<String> foreignChange,
+    String id,
+    Constraints constraints) {
+
+  /** A table with no id and no constraints. */
+  public TableState(
+      long version,
+      long committedMillis,
+      int readerVersion,
+      int writerVersion,
+      TableDefinition definition,
+      Map<String, DataFile> files,
+      Map<String, Long> slots,
+      Optional<String> foreignChange) {
+    this(
+        version,
+        committedMillis,
+        readerVersion,
+        writerVersion,
+        definition,
+        files,
+        slots,
+        foreignChange,
+        "",
+        Constraints.NONE);
+  }
 
   public TableState copy() {
     return new TableState(
@@ -31,7 +57,9 @@ public record TableState(
         definition,
         new LinkedHashMap<>(files),
         Map.copyOf(slots),
-        foreignChange);
+        foreignChange,
+        id,
+        constraints);
   }
 
   public long epoch() {

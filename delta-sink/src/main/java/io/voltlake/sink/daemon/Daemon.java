@@ -5,6 +5,7 @@ import io.voltlake.sink.admin.Monitor;
 import io.voltlake.sink.commit.Role;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.KafkaRoute;
+import io.voltlake.sink.lake.LakePresence;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.lake.Lease;
 import io.voltlake.sink.server.BlockServer;
@@ -85,10 +86,11 @@ public final class Daemon {
             listenerId(server.address()),
             System::nanoTime);
     try {
+      LakePresence presence = new LakePresence(store);
       long announced = 0;
       do {
-        stepLease(lease, store, monitor);
-        if (writer == null && lease.newestEpoch() != announced) {
+        boolean reached = stepLease(lease, presence, store, monitor);
+        if (reached && writer == null && lease.newestEpoch() > announced) {
           announced = lease.newestEpoch();
           monitor.becameStandby(announced);
           LOG.info(
@@ -111,14 +113,22 @@ public final class Daemon {
     LOG.info("Stopped");
   }
 
-  /** Takes one step of the lease, and starts or stops writing to match. */
-  private void stepLease(Lease lease, ObjectStore store, Monitor monitor) throws IOException {
+  /**
+   * Takes one step of the lease, and starts or stops writing to match. False if the store failed.
+   */
+  private boolean stepLease(Lease lease, LakePresence presence, ObjectStore store, Monitor monitor)
+      throws IOException {
     if (writer != null) {
       lease.outrankedBy(writer.outrankedBy());
     }
+    boolean reached = false;
     try {
+      if (writer == null) {
+        presence.check(); // An empty mount point has no lease, and a standby would take it.
+      }
       lease.step();
-      nextFailureLine = Instant.MIN;
+      reached = true;
+      sink.setStoreFailure(Optional.empty());
     } catch (IOException away) {
       logFailure("Cannot reach the lease", away);
     }
@@ -134,6 +144,7 @@ public final class Daemon {
     if (writer != null && writer.announce()) {
       LOG.info("Writer of {}, with epoch {}", store.uri(""), writer.role().epoch());
     }
+    return reached;
   }
 
   private void stopWriting(Monitor monitor) {
@@ -146,6 +157,7 @@ public final class Daemon {
   }
 
   private void logFailure(String doing, IOException cause) {
+    sink.setStoreFailure(Optional.ofNullable(cause.getMessage()));
     if (Instant.now().isAfter(nextFailureLine)) {
       nextFailureLine = Instant.now().plus(REPEAT_FAILURE);
       LOG.error("{}: {}", doing, cause.getMessage());

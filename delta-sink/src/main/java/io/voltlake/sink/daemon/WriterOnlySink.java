@@ -11,6 +11,12 @@ import java.util.concurrent.CompletableFuture;
 /** The lake while this daemon is the writer; otherwise it sends the source elsewhere. */
 final class WriterOnlySink implements Sink {
   private volatile Optional<Sink> lake = Optional.empty();
+  private volatile Optional<String> storeFailure = Optional.empty();
+
+  /** Why the store cannot be used, if that is what keeps this daemon from being the writer. */
+  void setStoreFailure(Optional<String> cause) {
+    storeFailure = cause;
+  }
 
   void set(Optional<Sink> current) {
     lake = current;
@@ -18,16 +24,20 @@ final class WriterOnlySink implements Sink {
 
   @Override
   public CompletableFuture<Receipt> submit(Batch batch) {
-    return lake.map(sink -> sink.submit(batch)).orElseGet(WriterOnlySink::notWriter);
+    return lake.map(sink -> sink.submit(batch)).orElseGet(this::notWriter);
   }
 
   @Override
   public CompletableFuture<Map<String, Long>> progress(String stream) {
-    return lake.map(sink -> sink.progress(stream)).orElseGet(WriterOnlySink::notWriter);
+    return lake.map(sink -> sink.progress(stream)).orElseGet(this::notWriter);
   }
 
-  private static <T> CompletableFuture<T> notWriter() {
+  private <T> CompletableFuture<T> notWriter() {
     return CompletableFuture.failedFuture(
-        new Refusal(Refusal.Reason.NOT_WRITER, "this daemon is a standby, not the writer"));
+        new Refusal(
+            Refusal.Reason.NOT_WRITER,
+            storeFailure
+                .map(cause -> "this daemon cannot write the lake: " + cause)
+                .orElse("this daemon is a standby, not the writer")));
   }
 }

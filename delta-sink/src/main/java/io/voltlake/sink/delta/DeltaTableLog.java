@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -166,6 +165,7 @@ public final class DeltaTableLog implements TableLog {
           ? LogListing.of(store, 0).newestCheckpoint() >= 0
           : !headIsUnchanged(state)) {
         reload();
+        StrayEntry.withdraw(store, state, change);
         return new Outcome.Stale();
       }
       apply(state, entry.get());
@@ -182,22 +182,12 @@ public final class DeltaTableLog implements TableLog {
 
   /** False if a table has appeared. Refuses other people's files, which vacuum would delete. */
   private boolean isEmptyLocation() throws IOException {
-    AtomicReference<String> otherFile = new AtomicReference<>("");
-    store.list(
-        "",
-        "",
-        file -> {
-          if (!file.name().startsWith("_")
-              && !file.name().startsWith(".")
-              && !file.name().equals("lost+found")) {
-            otherFile.set(file.name());
-          }
-        });
-    if (!LogListing.of(store, 0).isEmpty()) {
+    Optional<String> otherFile = ForeignFiles.any(store);
+    if (ForeignFiles.hasLog(store)) {
       return false;
-    } else if (!"".equals(otherFile.get())) {
+    } else if (otherFile.isPresent()) {
       throw Refusal.incompatible(
-          "%s: this location holds someone else's files, such as %s. Give the stream another table.name or table.location."
+          "%s: this location holds someone else's files, such as %s. Move them away, or give the stream another table.name or table.location."
               .formatted(location(), otherFile.get()));
     }
     return true;

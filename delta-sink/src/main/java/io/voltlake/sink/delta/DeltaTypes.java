@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.Constraints;
 import io.voltlake.sink.commit.Partitioning;
 import io.voltlake.sink.commit.TableDefinition;
 import java.io.IOException;
@@ -56,6 +57,20 @@ final class DeltaTypes {
         .path("configuration")
         .forEachEntry((key, value) -> properties.put(key, value.asText()));
     return new TableDefinition(new Schema(columns), partitionColumns, foreign, properties);
+  }
+
+  static Constraints constraints(JsonNode metadata) throws IOException {
+    List<String> notNull = new ArrayList<>();
+    List<String> invariants = new ArrayList<>();
+    for (JsonNode field : fields(metadata)) {
+      if (!field.path("nullable").asBoolean(true)) {
+        notNull.add(nameOf(field));
+      }
+      if (field.findValue("delta.invariants") != null) { // Also on a field within a struct.
+        invariants.add(nameOf(field));
+      }
+    }
+    return new Constraints(notNull, invariants);
   }
 
   /** The schema of a definition. Existing fields keep their place and their comments. */

@@ -5,7 +5,9 @@ import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL
 import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES;
 import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Run;
@@ -72,7 +74,11 @@ public final class LedgerFiles {
                     new NoSuchFileException(
                         store.uri(key(id)), null, "the table's ledger is missing. " + advice));
     try {
-      return new Ledger(READER.<Stored>readValue(bytes).partitions());
+      JsonNode json = LogFiles.JSON.readTree(bytes);
+      for (JsonNode run : json.findParents("missing")) {
+        ((ObjectNode) run).put("deleted", run.path("deleted").asLong()); // Older ledgers lack it.
+      }
+      return new Ledger(READER.<Stored>readValue(json).partitions());
     } catch (IOException | RuntimeException malformed) {
       throw Refusal.incompatible(store.uri(key(id)) + ": the table's ledger is damaged. " + advice);
     }

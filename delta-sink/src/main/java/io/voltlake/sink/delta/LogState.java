@@ -1,6 +1,7 @@
 package io.voltlake.sink.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.voltlake.sink.commit.Constraints;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.Refusal;
@@ -34,6 +35,7 @@ final class LogState {
   private JsonNode metadata = LogFiles.JSON.missingNode();
   private JsonNode protocol = LogFiles.JSON.missingNode();
   private @Nullable TableDefinition definition;
+  private Constraints constraints = Constraints.NONE;
   private Optional<Checkpoint> checkpoint = Optional.empty();
   private Optional<String> foreignChange = Optional.empty();
   private long version = -1;
@@ -108,6 +110,7 @@ final class LogState {
     } else if (action.has("metaData")) {
       metadata = action.get("metaData");
       definition = DeltaTypes.definition(metadata);
+      constraints = DeltaTypes.constraints(metadata);
     } else if (action.has("protocol")) {
       protocol = action.get("protocol");
     } else if (action.has("commitInfo")) {
@@ -167,7 +170,9 @@ final class LogState {
                     found,
                     Collections.unmodifiableMap(files),
                     Collections.unmodifiableMap(slots),
-                    foreignChange));
+                    foreignChange,
+                    metadata.path("id").asText(),
+                    constraints));
   }
 
   LogSegment segment() {

@@ -72,7 +72,16 @@ public final class Lake implements Sink, Closeable {
     this.stores = stores;
     this.closeRoot = closeRoot;
     this.shared =
-        new TableWriter.Shared(settings, role, stores, threads, housekeeper, observer, fenced);
+        new TableWriter.Shared(
+            settings,
+            role,
+            stores,
+            threads,
+            InstantSource.system(),
+            TurnQueue.MAX_LINGER,
+            housekeeper,
+            observer,
+            fenced);
     ticker.scheduleWithFixedDelay(
         () -> openWriters().forEach(TableWriter::tick), 1, 1, TimeUnit.SECONDS);
   }
@@ -135,8 +144,8 @@ public final class Lake implements Sink, Closeable {
       for (Future<Boolean> claim : claims) {
         await(claim);
       }
-    } catch (IOException problem) {
-      problems.add(problem);
+    } catch (IOException | RuntimeException | Error problem) {
+      problems.add(Refusal.of(problem));
     }
     claimed = true;
     if (!problems.isEmpty() && !ticker.isShutdown()) {
@@ -181,12 +190,17 @@ public final class Lake implements Sink, Closeable {
 
   /** Reads a table afresh; empty if there is none of ours. */
   public Optional<TableStatus> status(String stream) throws IOException {
-    return TableStores.read(store(stream));
+    return stores.read(store(stream), Optional.empty());
   }
 
   /** Reads every table of ours afresh. One that cannot be read goes to {@code problems}. */
   public List<TableStatus> statuses(Consumer<IOException> problems) throws IOException {
     return stores.survey(problems);
+  }
+
+  /** A warning for each place where a table would go, but someone else's files are in the way. */
+  public List<String> occupiedPlaces() throws IOException {
+    return stores.occupied();
   }
 
   /** The tables, side tables too, that exist where these settings would write them. */
@@ -205,6 +219,14 @@ public final class Lake implements Sink, Closeable {
       }
     }
     return streams;
+  }
+
+  /**
+   * Takes a table as it now is, after it was removed, replaced or shortened, so that its writers go
+   * on. Says in a line what they will do; empty if the lake has never had the table.
+   */
+  public Optional<String> accept(String stream) throws IOException {
+    return stores.accept(TableId.of(stream), shared.clock());
   }
 
   /** Finishes the commits in hand of a stream's tables, and forgets them. */

@@ -1,5 +1,7 @@
 package io.voltlake.sink.lake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.voltlake.sink.commit.Partitioning;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableId;
@@ -10,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** What the settings say of one table: where it is, and what it must look like. */
@@ -34,6 +37,15 @@ final class TableLayout {
   /** The table's directory under the lake's. */
   String directory() {
     return id.beside(streamTableName());
+  }
+
+  /** Where the lake keeps its record of whichever table is at this place. */
+  String recordKey() {
+    String name =
+        ownLocation()
+            .map(location -> "_" + UUID.nameUUIDFromBytes(location.getBytes(UTF_8)))
+            .orElseGet(this::directory);
+    return TableRecord.key(name);
   }
 
   private Optional<String> streamLocation() {

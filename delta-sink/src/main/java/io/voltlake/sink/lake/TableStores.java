@@ -8,6 +8,7 @@ import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.delta.DeltaTableLog;
+import io.voltlake.sink.delta.ForeignFiles;
 import io.voltlake.sink.parquet.Compression;
 import io.voltlake.sink.parquet.ParquetFiles;
 import io.voltlake.sink.storage.ObjectStore;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,16 +32,23 @@ import java.util.function.Consumer;
 /** Finds the store of each table, and the tables that a lake has. */
 final class TableStores implements Closeable {
   private static final int PARALLEL_READS = 4;
+  private static final String PLACEHOLDER = "_voltlake/accepted";
+
+  private interface Place {
+    ObjectStore store() throws IOException;
+  }
 
   private final Settings settings;
   private final ObjectStore root;
   private final boolean writing;
+  private final LakePresence presence;
   private final Map<String, ObjectStore> elsewhere = new ConcurrentHashMap<>();
 
   TableStores(Settings settings, ObjectStore root, boolean writing) {
     this.settings = settings;
     this.root = root;
     this.writing = writing;
+    this.presence = new LakePresence(root);
   }
 
   /** The first call for a table with a location of its own tries that store, and may be slow. */
@@ -75,23 +82,103 @@ final class TableStores implements Closeable {
     }
   }
 
-  /** Reads every table of ours. One that cannot be read goes to {@code problems} instead. */
-  List<TableStatus> survey(Consumer<IOException> problems) throws IOException {
-    List<Callable<Optional<TableStatus>>> reads = new ArrayList<>();
+  TableRecord recordOf(TableId id) throws IOException {
+    TableRecord record = TableRecord.read(root, new TableLayout(settings, id).recordKey());
+    if (record.version() >= 0) {
+      presence.sawTable();
+    }
+    return record;
+  }
+
+  void save(TableId id, TableRecord record) throws IOException {
+    if (writing) {
+      presence.check(); // A record in an empty mount point would make it look like the lake.
+      record.write(root, new TableLayout(settings, id).recordKey());
+      presence.sawTable();
+    }
+  }
+
+  void checkLakeIsThere() throws IOException {
+    presence.check();
+  }
+
+  /** See {@link Lake#accept}. */
+  Optional<String> accept(TableId id, InstantSource clock) throws IOException {
+    TableRecord before = recordOf(id);
+    ObjectStore store = of(id);
+    Optional<TableState> table = new DeltaTableLog(store, clock).peek();
+    if (table.isEmpty()) {
+      if (before.version() < 0) {
+        return Optional.empty();
+      }
+      Optional<String> left = ForeignFiles.inTheWay(store);
+      if (left.isPresent()) {
+        throw Refusal.incompatible(
+            "%s: the table's log is gone, but files such as %s are left. Restore the log, or move the directory away and run this again."
+                .formatted(store.uri(""), left.get()));
+      }
+      // A running daemon does not create a directory again that it has seen vanish.
+      store.put(PLACEHOLDER, new byte[0]);
+      store.delete(PLACEHOLDER);
+    }
+    long now = Math.max(clock.millis(), before.accepted() + 1);
+    save(id, TableRecord.of(id, table, now));
+    return Optional.of(
+        table
+            .map(state -> "goes on from version " + state.version())
+            .orElse("begins again with its next rows"));
+  }
+
+  /** See {@link Lake#occupiedPlaces}. */
+  List<String> occupied() throws IOException {
+    List<String> warnings = new ArrayList<>();
+    for (Place place : places().values()) {
+      ObjectStore store = place.store();
+      ForeignFiles.inTheWay(store)
+          .map(
+              file ->
+                  "%s holds someone else's files, such as %s. A stream whose table belongs there will be refused: move them away, or give it another table.name."
+                      .formatted(store.uri(""), file))
+          .ifPresent(warnings::add);
+    }
+    return warnings;
+  }
+
+  /** Everywhere that a table is or was, by the key of the lake's record of it. */
+  private Map<String, Place> places() throws IOException {
+    Map<String, Place> places = new TreeMap<>();
     root.list(
         "",
         "",
         entry -> {
           if (entry.directory() && LakeSettings.NAME.matcher(entry.name()).matches()) {
-            reads.add(() -> read(root.at(entry.name())));
+            places.put(TableRecord.key(entry.name()), () -> root.at(entry.name()));
+          }
+        });
+    root.list(
+        TableRecord.DIRECTORY,
+        "",
+        entry -> {
+          String name = entry.name().replaceFirst("\\.json$", "");
+          if (LakeSettings.NAME.matcher(name).matches()) {
+            places.put(TableRecord.key(name), () -> root.at(name));
           }
         });
     for (String stream : settings.streams()) {
       if (settings.forStream(stream).find(LakeSettings.TABLE_LOCATION).isPresent()) {
-        Arrays.stream(TableId.Kind.values())
-            .forEach(kind -> reads.add(() -> read(of(new TableId(stream, kind)))));
+        for (TableId.Kind kind : TableId.Kind.values()) {
+          TableId id = new TableId(stream, kind);
+          places.put(new TableLayout(settings, id).recordKey(), () -> of(id));
+        }
       }
     }
+    return places;
+  }
+
+  /** Reads every table of ours. One that cannot be read goes to {@code problems} instead. */
+  List<TableStatus> survey(Consumer<IOException> problems) throws IOException {
+    List<Callable<Optional<TableStatus>>> reads = new ArrayList<>();
+    places().forEach((key, place) -> reads.add(() -> readAndCompare(place.store(), key)));
     Map<String, TableStatus> byLocation = new TreeMap<>();
     ExecutorService threads =
         Executors.newFixedThreadPool(PARALLEL_READS, Lake.daemonThreads("survey"));
@@ -109,18 +196,37 @@ final class TableStores implements Closeable {
     return List.copyOf(byLocation.values());
   }
 
+  /** Fails if the table falls short of the lake's record, unless its stream now goes elsewhere. */
+  private Optional<TableStatus> readAndCompare(ObjectStore store, String recordKey)
+      throws IOException {
+    TableRecord record = TableRecord.read(root, recordKey);
+    boolean inUse =
+        record.version() >= 0
+            && new TableLayout(settings, TableId.of(record.stream())).recordKey().equals(recordKey);
+    if (inUse) {
+      presence.sawTable();
+    }
+    return read(store, inUse ? Optional.of(record) : Optional.empty());
+  }
+
   /** Empty if there is no table there, or someone else's. */
-  static Optional<TableStatus> read(ObjectStore store) throws IOException {
+  Optional<TableStatus> read(ObjectStore store, Optional<TableRecord> expected) throws IOException {
     try {
-      return readOnce(store);
+      return readOnce(store, expected);
     } catch (NoSuchFileException vacuumedMeanwhile) {
-      return readOnce(store);
+      return readOnce(store, expected);
     }
   }
 
-  private static Optional<TableStatus> readOnce(ObjectStore store) throws IOException {
+  private Optional<TableStatus> readOnce(ObjectStore store, Optional<TableRecord> expected)
+      throws IOException {
     DeltaTableLog log = new DeltaTableLog(store, InstantSource.system());
     TableState state = log.peek().orElse(null);
+    Optional<Refusal> loss =
+        expected.flatMap(record -> record.refusal(log.location(), Optional.ofNullable(state)));
+    if (loss.isPresent()) {
+      throw loss.get();
+    }
     if (state == null || !state.definition().isOurs()) {
       return Optional.empty();
     }
@@ -128,8 +234,18 @@ final class TableStores implements Closeable {
     if (reason.isPresent()) {
       throw Refusal.incompatible(log.location() + ": " + reason.get());
     }
+    Table retracted = null;
+    if (state.retractedRows() > 0 && state.foreignChange().isPresent()) {
+      ObjectStore side =
+          of(new TableId(TableId.of(state.definition()).stream(), TableId.Kind.RETRACTED));
+      retracted =
+          new Table(
+              new DeltaTableLog(side, InstantSource.system()),
+              new ParquetFiles(side, Compression.NONE));
+    }
     return Optional.of(
-        TableStatus.of(new Table(log, new ParquetFiles(store, Compression.NONE)), state));
+        TableStatus.of(
+            new Table(log, new ParquetFiles(store, Compression.NONE), retracted), state));
   }
 
   @Override

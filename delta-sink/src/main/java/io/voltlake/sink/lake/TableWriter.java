@@ -26,6 +26,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Owns one table's committer, and lets ingest and housekeeping use it one at a time. */
 final class TableWriter {
@@ -35,17 +37,20 @@ final class TableWriter {
       Role role,
       TableStores stores,
       Executor threads,
+      InstantSource clock,
+      Duration maxLinger,
       Housekeeper housekeeper,
       LakeObserver observer,
       LongConsumer fenced) {}
 
-  private static final InstantSource CLOCK = InstantSource.system();
+  private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
 
   /** How often an idle table is read, to notice what others commit. */
   private static final Duration IDLE_REFRESH = Duration.ofSeconds(5);
 
   private final TableId id;
   private final Shared shared;
+  private final InstantSource clock;
   private final TurnQueue queue;
   private final TableReporter reporter;
   private volatile @Nullable Opened opened;
@@ -55,8 +60,9 @@ final class TableWriter {
   TableWriter(TableId id, Shared shared) {
     this.id = id;
     this.shared = shared;
-    this.queue = new TurnQueue(shared.threads(), this::commit);
-    this.reporter = new TableReporter(id.name(), shared.observer(), CLOCK);
+    this.clock = shared.clock();
+    this.queue = new TurnQueue(shared.threads(), shared.maxLinger(), this::commit);
+    this.reporter = new TableReporter(id.name(), shared.observer(), clock);
     this.maintained = !(shared.role() instanceof Role.Guest);
   }
 
@@ -71,7 +77,7 @@ final class TableWriter {
     return schedule(
         table -> {
           table.catchUpAndClaim();
-          return table.log.state().isEmpty()
+          return table.guarded.state().isEmpty()
               ? Map.of()
               : table.committer.writableState().progress();
         });
@@ -93,8 +99,11 @@ final class TableWriter {
     if (queue.isIdle()) {
       queue.add(
           closed -> {
-            if (closed.isEmpty() && maintained && CLOCK.instant().isAfter(nextRefresh)) {
-              refresh();
+            if (closed.isEmpty()) {
+              if (maintained && clock.instant().isAfter(nextRefresh)) {
+                refresh();
+              }
+              saveRecord(false);
             }
           });
     }
@@ -107,12 +116,26 @@ final class TableWriter {
       reporter.failed(refusal);
       return false;
     } finally {
-      nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
+      nextRefresh = clock.instant().plus(IDLE_REFRESH);
+    }
+  }
+
+  /** The record may lag, so a failure to write it refuses no rows. */
+  private void saveRecord(boolean now) {
+    Opened table = opened;
+    try {
+      if (table != null && now) {
+        table.guarded.save();
+      } else if (table != null) {
+        table.guarded.saveIfDue();
+      }
+    } catch (IOException failure) {
+      LOG.debug("The lake's record of {} is not up to date", id.name(), failure);
     }
   }
 
   void close(Refusal reason) {
-    queue.close(reason);
+    queue.close(reason, () -> saveRecord(true));
     Opened table = opened;
     if (table != null) {
       table.chores.release();
@@ -126,7 +149,7 @@ final class TableWriter {
   private void commit(List<TurnQueue.Waiting> group) {
     long start = System.nanoTime();
     maintained = true;
-    nextRefresh = CLOCK.instant().plus(IDLE_REFRESH);
+    nextRefresh = clock.instant().plus(IDLE_REFRESH);
     try {
       List<Receipt> receipts =
           run(
@@ -136,7 +159,8 @@ final class TableWriter {
       for (int i = 0; i < group.size(); i++) {
         group.get(i).receipt().complete(receipts.get(i));
       }
-    } catch (Refusal | RuntimeException failure) {
+      saveRecord(false);
+    } catch (Refusal | RuntimeException | Error failure) {
       Refusal refusal = Refusal.of(failure);
       if (refusal.reason() == Refusal.Reason.INCOMPATIBLE && group.size() > 1) {
         group.forEach(waiting -> commit(List.of(waiting))); // Only the batch at fault should wait.
@@ -172,7 +196,7 @@ final class TableWriter {
         opened = table;
       }
       return table.run(step);
-    } catch (IOException | RuntimeException | LinkageError failure) {
+    } catch (IOException | RuntimeException | Error failure) {
       throw Refusal.of(failure);
     }
   }
@@ -185,22 +209,24 @@ final class TableWriter {
     private final TableLayout layout = new TableLayout(shared.settings(), id);
     private final ObjectStore store;
     private final DeltaTableLog log;
+    private final GuardedLog guarded;
     private final Committer committer;
     private final Housekeeper.Chores chores;
     private long checkpointable = -1;
 
     Opened() throws IOException {
       store = shared.stores().of(id);
-      log = new DeltaTableLog(store, CLOCK);
+      log = new DeltaTableLog(store, clock);
+      guarded = new GuardedLog(log, shared.stores(), id, clock);
       ObjectStore side =
           id.kind() == TableId.Kind.STREAM
               ? shared.stores().of(new TableId(id.stream(), TableId.Kind.RETRACTED))
               : null;
       Table retracted =
-          side == null ? null : new Table(new DeltaTableLog(side, CLOCK), filesIn(side));
+          side == null ? null : new Table(new DeltaTableLog(side, clock), filesIn(side));
       committer =
           new Committer(
-              layout.spec(), shared.role(), new Table(log, filesIn(store)), retracted, CLOCK);
+              layout.spec(), shared.role(), new Table(guarded, filesIn(store)), retracted, clock);
       chores = shared.housekeeper().choresOf(this);
     }
 
@@ -219,9 +245,31 @@ final class TableWriter {
           shared.fenced().accept(committer.state().epoch());
         }
         throw refusal;
-      } catch (RuntimeException | NoSuchFileException unexpected) {
-        log.reload();
+      } catch (IOException failure) {
+        explain(failure);
+        throw failure;
+      } catch (RuntimeException | Error unexpected) {
+        log.reload(); // The state in memory may be half updated.
         throw unexpected;
+      }
+    }
+
+    /**
+     * If a failure came from the table's having gone backwards, throws the refusal that says so.
+     */
+    private void explain(IOException failure) throws Refusal {
+      try {
+        if (failure instanceof NoSuchFileException) {
+          log.reload();
+        } else if (!(failure.getCause() instanceof NoSuchFileException)) {
+          return;
+        }
+        log.catchUp();
+        guarded.state();
+      } catch (Refusal cause) {
+        throw cause;
+      } catch (IOException second) {
+        failure.addSuppressed(second);
       }
     }
 
@@ -236,12 +284,12 @@ final class TableWriter {
     }
 
     private void reportAndMaintain() throws IOException {
-      TableState state = log.state().orElse(null);
+      TableState state = guarded.state().orElse(null);
       if (state == null || !committer.isOurs(state)) {
         return;
       }
       reporter.saw(committer.table(), state);
-      if (state.version() == log.lastCommitted() && state.version() > checkpointable) {
+      if (state.version() == log.lastCommitted() && state.version() != checkpointable) {
         checkpointable = state.version();
         chores.committed(state, log.segment());
       }
@@ -267,7 +315,7 @@ final class TableWriter {
 
     @Override
     public InstantSource clock() {
-      return CLOCK;
+      return clock;
     }
 
     @Override

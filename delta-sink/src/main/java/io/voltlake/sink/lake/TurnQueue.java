@@ -3,6 +3,7 @@ package io.voltlake.sink.lake;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,6 +14,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs one table's work one piece at a time, on a thread that it borrows only while it has any.
@@ -22,19 +25,26 @@ final class TurnQueue {
   /** A batch and its answer. */
   record Waiting(Batch batch, CompletableFuture<Receipt> receipt, long sinceNanos) {}
 
-  /** Work other than a batch. It is told whether to run, or to fail because the queue closed. */
+  /**
+   * Work other than a batch. It is told whether to run, or to fail: because the queue closed, or
+   * because it threw when it ran.
+   */
   interface Task {
     void run(Optional<Refusal> closed);
   }
 
+  /** The longest that a commit waits for more batches. With zero, the queue never waits. */
+  static final Duration MAX_LINGER = Duration.ofMillis(100);
+
+  private static final Logger LOG = LoggerFactory.getLogger(TurnQueue.class);
   private static final long MAX_GROUP_BYTES = 16 << 20;
   private static final long MIN_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
-  private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   /** A commit that took less than this for each byte was mostly encoding, not round trips. */
   private static final long WORK_BOUND_NANOS_PER_BYTE = 30;
 
   private final Executor threads;
+  private final Duration maxLinger;
   private final Consumer<List<Waiting>> commit;
   private final Deque<Waiting> batches = new ArrayDeque<>();
   private final Deque<Task> tasks = new ArrayDeque<>();
@@ -44,8 +54,9 @@ final class TurnQueue {
   private int senders = 1;
   private long lingerNanos = MIN_LINGER_NANOS;
 
-  TurnQueue(Executor threads, Consumer<List<Waiting>> commit) {
+  TurnQueue(Executor threads, Duration maxLinger, Consumer<List<Waiting>> commit) {
     this.threads = threads;
+    this.maxLinger = maxLinger;
     this.commit = commit;
   }
 
@@ -77,7 +88,12 @@ final class TurnQueue {
       notifyAll();
     } else {
       running = true;
-      threads.execute(this::drain);
+      try {
+        threads.execute(this::drain);
+      } catch (RuntimeException | Error noThread) {
+        running = false;
+        takeAll(failure(noThread)).run();
+      }
     }
   }
 
@@ -87,16 +103,31 @@ final class TurnQueue {
     }
   }
 
+  private static void runTask(Task task) {
+    try {
+      task.run(Optional.empty());
+    } catch (RuntimeException | Error thrown) {
+      task.run(Optional.of(failure(thrown)));
+    }
+  }
+
+  private static Refusal failure(Throwable thrown) {
+    LOG.error("A table's work failed; the next is tried", thrown);
+    return Refusal.of(thrown);
+  }
+
   /** Tasks and commits take turns, so that neither starves the other. */
   private synchronized @Nullable Runnable next() {
     if (!tasks.isEmpty() && (tasksNext || batches.isEmpty())) {
       tasksNext = false;
       List<Task> due = List.copyOf(tasks);
       tasks.clear();
-      return () -> due.forEach(task -> task.run(Optional.empty()));
+      return () -> due.forEach(TurnQueue::runTask);
     }
     linger();
-    if (batches.isEmpty()) {
+    if (batches.isEmpty() && !tasks.isEmpty()) {
+      return () -> {}; // The queue was closed during the wait, and has its last task.
+    } else if (batches.isEmpty()) {
       running = false;
       notifyAll();
       return null;
@@ -117,7 +148,7 @@ final class TurnQueue {
    * partitions would take turns for ever, and each would wait for two commits.
    */
   private void linger() {
-    long deadline = System.nanoTime() + lingerNanos;
+    long deadline = System.nanoTime() + Math.min(lingerNanos, maxLinger.toNanos());
     while (!batches.isEmpty() && batches.size() < senders && deadline - System.nanoTime() > 0) {
       if (!pauseUntil(deadline)) {
         return;
@@ -128,7 +159,12 @@ final class TurnQueue {
   private void commitAndMeasure(List<Waiting> group) {
     long bytes = group.stream().mapToLong(waiting -> waiting.batch().sizeInBytes()).sum();
     long start = System.nanoTime();
-    commit.accept(group);
+    try {
+      commit.accept(group);
+    } catch (RuntimeException | Error thrown) {
+      Refusal refusal = failure(thrown);
+      group.forEach(waiting -> waiting.receipt().completeExceptionally(refusal));
+    }
     synchronized (this) {
       senders =
           group.size()
@@ -145,23 +181,41 @@ final class TurnQueue {
   static long lingerAfter(long bytes, long tookNanos) {
     return tookNanos < bytes * WORK_BOUND_NANOS_PER_BYTE
         ? 0
-        : Math.max(MIN_LINGER_NANOS, Math.min(MAX_LINGER_NANOS, tookNanos / 4));
+        : Math.max(MIN_LINGER_NANOS, Math.min(MAX_LINGER.toNanos(), tookNanos / 4));
   }
 
-  /** Refuses all that waits, and all that comes later. The work in hand goes on. */
-  void close(Refusal reason) {
-    List<Waiting> refused;
-    List<Task> dropped;
+  /**
+   * Refuses all that waits or comes later. The work in hand goes on, and then {@code last} runs.
+   */
+  void close(Refusal reason, Runnable last) {
+    Runnable refuse;
     synchronized (this) {
+      if (closed.isPresent()) {
+        return;
+      }
       closed = Optional.of(reason);
-      refused = List.copyOf(batches);
-      dropped = List.copyOf(tasks);
-      batches.clear();
-      tasks.clear();
-      notifyAll();
+      refuse = takeAll(reason);
+      tasks.add(
+          failed -> {
+            if (failed.isEmpty()) {
+              last.run();
+            }
+          });
+      wake();
     }
-    refused.forEach(waiting -> waiting.receipt().completeExceptionally(reason));
-    dropped.forEach(task -> task.run(Optional.of(reason)));
+    refuse.run();
+  }
+
+  /** Empties the queue, and returns the step that tells those who waited. */
+  private Runnable takeAll(Refusal reason) {
+    List<Waiting> refused = List.copyOf(batches);
+    List<Task> dropped = List.copyOf(tasks);
+    batches.clear();
+    tasks.clear();
+    return () -> {
+      refused.forEach(waiting -> waiting.receipt().completeExceptionally(reason));
+      dropped.forEach(task -> task.run(Optional.of(reason)));
+    };
   }
 
   synchronized void awaitIdle(long deadlineNanos) {

@@ -42,7 +42,7 @@ public final class Migration {
       Schema schema = state.definition().schema();
       Column current = find(schema);
       if (SchemaFit.holds(current.type(), wanted.type())
-          || schema.columns().contains(SchemaFit.keptAside(wanted))) {
+          || state.definition().setAside(wanted).isPresent()) {
         return "the table already takes " + wanted + "; nothing to do";
       } else if (!schema.equals(copiedFrom)) {
         copies.clear();
@@ -55,12 +55,47 @@ public final class Migration {
                 wanted.name(),
                 wanted.type(),
                 state.files().size(),
-                widens ? "" : "; its old values are in " + SchemaFit.keptAside(current).name());
+                widens
+                    ? ""
+                    : "; its old values are in " + placeFor(current, state.definition()).name());
       }
     }
     throw new IOException(
         table.store().uri("")
             + ": the table keeps changing under the migration. Run it once the stream waits for it, with a retention.files longer than it takes.");
+  }
+
+  /**
+   * Records that a release which kept no such record has set aside values of the wanted type, under
+   * the usual name. Says in a line what was done.
+   */
+  public String recordEarlierMigration() throws IOException {
+    Column aside = SchemaFit.keptAside(wanted);
+    Schema schema = table.refresh().definition().schema();
+    find(schema);
+    if (!schema.columns().contains(aside)) {
+      throw Refusal.incompatible(
+          "%s: the table has no column %s. Leave out --already-set-aside."
+              .formatted(table.store().uri(""), aside));
+    }
+    table.withCommitter(
+        committer ->
+            committer.setProperties(Map.of(TableDefinition.asideProperty(wanted), aside.name())));
+    return "values of " + wanted + " now go to " + aside.name();
+  }
+
+  /** A new column for old values: code_varchar, or if that is taken code_varchar_2, and so on. */
+  private static Column placeFor(Column old, TableDefinition table) {
+    String usual = SchemaFit.keptAside(old).name();
+    String name = usual;
+    for (int number = 2;
+        table.schema().positionOf(name) >= 0
+            || table.foreignColumns().contains(name)
+            || table.partitionColumns().contains(name);
+        number++) {
+      name = usual + "_" + number;
+    }
+    return new Column(name, old.type());
   }
 
   private Column find(Schema schema) throws Refusal {
@@ -75,11 +110,19 @@ public final class Migration {
 
   private boolean migrate(TableState state, Column current, boolean widens) throws IOException {
     Schema before = state.definition().schema();
-    Column aside = SchemaFit.keptAside(current);
-    if (!widens && before.positionOf(aside.name()) >= 0) {
+    Column aside = placeFor(current, state.definition());
+    if (!widens && state.constraints().notNull().contains(current.name())) {
       throw Refusal.incompatible(
-          "%s: the old values belong in %s, which is taken. Give the column a new name in VoltDB instead."
-              .formatted(table.store().uri(""), aside.name()));
+          "%s: another engine made column %s NOT NULL, and old rows would have no value in it. Drop that constraint first."
+              .formatted(table.store().uri(""), current.name()));
+    }
+    Map<String, String> properties = new HashMap<>();
+    if (!widens) {
+      properties.put(TableDefinition.asideProperty(current), aside.name());
+      if (!aside.equals(SchemaFit.keptAside(current))) {
+        // A release that knows only format 1 would put old values into the usual name's column.
+        properties.put(TableDefinition.FORMAT, "2");
+      }
     }
     List<Column> columns = new ArrayList<>(replace(before, current, wanted).columns());
     if (!widens) {
@@ -106,7 +149,8 @@ public final class Migration {
       added.add(copy);
     }
     return table.rewrite(
-        Rewrite.migration(before, after.schema(), List.copyOf(state.files().values()), added));
+        Rewrite.migration(before, after.schema(), List.copyOf(state.files().values()), added)
+            .setting(properties));
   }
 
   private static Schema replace(Schema schema, Column old, Column replacement) {

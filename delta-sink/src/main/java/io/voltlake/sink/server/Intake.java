@@ -40,6 +40,7 @@ final class Intake {
   /** A column takes at least a name's length, one letter and a type in its frame. */
   private static final int LEAST_BYTES_PER_COLUMN = 9;
 
+  private final Patience patience = new Patience(LONGEST_WAIT);
   private final Sink sink;
   private final ByteBudget budget;
   private final BooleanSupplier closing;
@@ -58,8 +59,15 @@ final class Intake {
           offer.stream()
               + " names a table that Voltlake keeps beside a stream's own; rename the stream");
     }
-    Receipt receipt =
-        await(submit(link, offer), link, () -> false, offer.stream() + ": the commit");
+    Future<Receipt> commit = submit(link, offer);
+    Duration allowed = patience.of(offer.stream());
+    long start = System.nanoTime();
+    Receipt receipt;
+    try {
+      receipt = await(commit, allowed, link, () -> false, offer.stream() + ": the commit");
+    } finally {
+      patience.waited(offer.stream(), allowed, Duration.ofNanos(System.nanoTime() - start));
+    }
     new Acknowledgement(receipt.version(), receipt.stored(), receipt.repeats()).sendTo(link);
   }
 
@@ -68,7 +76,12 @@ final class Intake {
     ByteBudget.Claim claim = budget.claim(offer.stream(), mostHeap(offer));
     Future<Receipt> commit = null;
     try {
-      await(claim.granted(), link, closing, offer.stream() + ": the wait for listen.memory");
+      await(
+          claim.granted(),
+          LONGEST_WAIT,
+          link,
+          closing,
+          offer.stream() + ": the wait for listen.memory");
       link.send(FrameType.PROCEED);
       Block block = RowsPayload.decode(link.receive(offer.bytes()));
       claim.resize(heap(offer, block));
@@ -97,9 +110,10 @@ final class Intake {
   }
 
   /** Waits while telling the connector that this daemon is alive. */
-  private static <T> T await(Future<T> result, Link link, BooleanSupplier giveUp, String what)
+  private static <T> T await(
+      Future<T> result, Duration allowed, Link link, BooleanSupplier giveUp, String what)
       throws IOException, InterruptedException {
-    for (long waited = 0; waited < LONGEST_WAIT.toMillis(); waited += KEEP_ALIVE_MILLIS) {
+    for (long waited = 0; waited < allowed.toMillis(); waited += KEEP_ALIVE_MILLIS) {
       if (giveUp.getAsBoolean()) {
         throw new RefusedException(Reason.UNAVAILABLE, "the daemon is stopping");
       }
@@ -113,7 +127,7 @@ final class Intake {
     }
     throw new RefusedException(
         Reason.UNAVAILABLE,
-        what + " has taken over " + LONGEST_WAIT.toSeconds() + " s; the store is slow or away");
+        what + " has taken over " + allowed.toSeconds() + " s; the store is slow or away");
   }
 
   private static RefusedException onTheWire(Refusal refusal) {

@@ -43,6 +43,7 @@ public final class DiskStore implements ObjectStore {
 
   private final Path root;
   private final Set<Path> durableDirectories = ConcurrentHashMap.newKeySet();
+  private volatile boolean rootExisted;
 
   public DiskStore(Path root) {
     this.root = root.toAbsolutePath().normalize();
@@ -179,6 +180,10 @@ public final class DiskStore implements ObjectStore {
     if (parent == null
         || (exists && (durableDirectories.contains(directory) || !directory.startsWith(root)))) {
       return;
+    } else if (!exists && rootExisted && directory.equals(root)) {
+      // What we wrote into a new directory would be in the way, or hidden, when the real one
+      // returns.
+      throw new NoSuchFileException(root.toString(), null, "its directory was removed, or is away");
     }
     makeDurable(parent);
     Files.createDirectories(directory);
@@ -189,6 +194,9 @@ public final class DiskStore implements ObjectStore {
       durableDirectories.clear();
     }
     durableDirectories.add(directory);
+    if (directory.equals(root)) {
+      rootExisted = true;
+    }
   }
 
   private static void sync(Path directory) throws IOException {

@@ -27,9 +27,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MainTest {
   private static final Map<String, List<String>> OWN_ARGUMENTS =
       Map.of(
-          "import", List.of("."),
-          "retract", List.of("orders"),
-          "migrate", List.of("orders", "--column=id", "--type=BIGINT"));
+          "accept",
+          List.of("orders"),
+          "import",
+          List.of("."),
+          "retract",
+          List.of("orders"),
+          "migrate",
+          List.of("orders", "--column=id", "--type=BIGINT"));
 
   private record Outcome(int code, String out, String err) {}
 
@@ -117,6 +122,16 @@ class MainTest {
             lake -> assertThat(lake).contains("gs: locations are not supported"),
             token -> assertThat(token).contains("token"),
             ddl -> assertThat(ddl).contains("none.sql"));
+  }
+
+  @Test
+  void validateWarnsOfSomeoneElsesFilesWhereATableWouldGo() throws IOException {
+    Files.createFile(Files.createDirectories(dir.resolve("lake/orders")).resolve("a.parquet"));
+
+    Outcome outcome = run("validate", "--set=lake.uri=" + dir + "/lake");
+
+    assertThat(outcome.code()).isZero();
+    assertThat(outcome.out()).contains("warning: " + dir + "/lake/orders", "a.parquet");
   }
 
   @Test

@@ -12,13 +12,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.voltlake.connector.row.Block;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Rows;
+import io.voltlake.sink.storage.DiskStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,6 +155,40 @@ class RefusalsTest extends OnDisk {
 
     assertThatThrownBy(() -> send(lakes.guest(), FIRST))
         .hasMessageContaining("not a whole Parquet file");
+  }
+
+  @Test
+  void refusesABatchOfTooManyPartitionsBeforeItCreatesTheTable() throws IOException {
+    Rows rows = new Rows("born TIMESTAMP");
+    range(1, 200_000).forEach(row -> rows.add(row, row % 10_000 * 86_400 * Rows.SECOND));
+    Block block = rows.build();
+    assertRefused(
+        () -> send(lakes.set("partition.by", "date:born").guest(), block),
+        INCOMPATIBLE,
+        "partition.by=date:born",
+        "coarser");
+    assertThat(lakes.directory()).doesNotExist();
+    assertThat(send(lakes.set("partition.by", "none").guest(), block).stored()).isEqualTo(200_000);
+  }
+
+  @Test
+  void refusesABatchThatMeetsAnErrorAndCommitsTheNext() throws IOException {
+    AtomicBoolean armed = new AtomicBoolean();
+    Lake lake =
+        lakes.owner(
+            1,
+            WatchedStore.of(
+                new DiskStore(root),
+                (method, key) -> {
+                  if (method.equals("upload") && armed.getAndSet(false)) {
+                    throw new StackOverflowError("planted");
+                  }
+                }));
+    send(lake, FIRST);
+    armed.set(true);
+    assertRefused(() -> send(lake, NEXT), Refusal.Reason.UNAVAILABLE, "StackOverflowError");
+    send(lake, NEXT);
+    assertThat(lakes.ids()).isEqualTo(range(1, 9));
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.voltlake.sink.maintenance.Migration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SchemaChangeTest extends OnDisk {
@@ -80,6 +81,50 @@ class SchemaChangeTest extends OnDisk {
 
     assertThat(lakes.column("code")).containsExactly(null, 7, null);
     assertThat(lakes.column("code_varchar")).containsExactly("x7", null, "draining");
+  }
+
+  @Test
+  void neverTakesAStreamsOwnColumnForOneThatWasSetAside() throws IOException {
+    Lake lake = lakes.guest();
+    send(lake, new Rows("amount INTEGER", "amount_bigint BIGINT").add(1, 1, 10).build());
+    Block both = new Rows("amount BIGINT", "amount_bigint BIGINT").add(2, 2, 20).build();
+    Block dropped = new Rows("amount BIGINT").add(3, 3).build();
+    for (Block block : List.of(both, dropped)) {
+      assertRefused(() -> send(lake, block), Refusal.Reason.INCOMPATIBLE, "voltlake migrate");
+    }
+    new Migration(lake.table(STREAM), new Column("amount", ColumnType.BIGINT)).run();
+    send(lake, both);
+    send(lake, dropped);
+    assertThat(lakes.column("amount")).containsExactly(1L, 2L, 3L);
+    assertThat(lakes.column("amount_bigint")).containsExactly(10L, 20L, null);
+  }
+
+  @Test
+  void setsValuesAsideUnderAFreeNameAndKeepsOtherColumnsOutOfIt() throws IOException {
+    Lake lake = lakes.guest();
+    send(lake, new Rows("code VARCHAR", "code_varchar VARCHAR").add(1, "a", "own").build());
+    new Migration(lake.table(STREAM), new Column("code", ColumnType.INTEGER)).run();
+    send(
+        lakes.guest(), new Rows("code VARCHAR", "code_varchar VARCHAR").add(2, "b", "too").build());
+    assertThat(lakes.column("code_varchar")).containsExactly("own", "too");
+    assertThat(lakes.column("code_varchar_2")).containsExactly("a", "b");
+    assertThat(lake.table(STREAM).refresh().definition().format()).isEqualTo(2);
+    assertRefused(
+        () -> send(lake, new Rows("code_varchar_2 VARCHAR").add(3, "c").build()),
+        Refusal.Reason.INCOMPATIBLE,
+        "already uses the name code_varchar_2");
+  }
+
+  @Test
+  void asksWhetherAnEarlierReleaseSetValuesAside() throws IOException {
+    Lake lake = lakes.guest();
+    send(lake, new Rows("code INTEGER", "code_varchar VARCHAR").add(1, null, "a").build());
+    Block old = new Rows("code VARCHAR").add(2, "b").build();
+    assertRefused(() -> send(lake, old), Refusal.Reason.INCOMPATIBLE, "--already-set-aside");
+    new Migration(lake.table(STREAM), new Column("code", ColumnType.VARCHAR))
+        .recordEarlierMigration();
+    send(lake, old);
+    assertThat(lakes.column("code_varchar")).containsExactly("a", "b");
   }
 
   @Test
