@@ -128,6 +128,22 @@ class SchemaChangeTest extends OnDisk {
   }
 
   @Test
+  void keepsOldDatesApartFromThePartitionColumnThatHasTheirUsualName() throws IOException {
+    Lake lake = lakes.set("partition.by", "date:born").guest();
+    send(lake, new Rows("born DATE").add(1, 1).build());
+
+    new Migration(lake.table(STREAM), new Column("born", ColumnType.TIMESTAMP)).run();
+    send(lake, new Rows("born TIMESTAMP").add(2, 0L).build());
+
+    assertThat(lakes.column("born_date_2"))
+        .map(String::valueOf)
+        .containsExactly("1970-01-02", "null");
+    assertThat(lakes.column("born_date"))
+        .map(String::valueOf)
+        .containsExactly("1970-01-02", "1970-01-01");
+  }
+
+  @Test
   void refusesAColumnThatDeltaCannotName() {
     assertRefused(
         () -> send(lakes.guest(), new Rows("a=b INTEGER").add(1, 1).build()),
