@@ -79,6 +79,7 @@ public final class Lake implements Sink, Closeable {
             threads,
             InstantSource.system(),
             TurnQueue.MAX_LINGER,
+            new EncodingBudget(Runtime.getRuntime().maxMemory()),
             housekeeper,
             observer,
             fenced);

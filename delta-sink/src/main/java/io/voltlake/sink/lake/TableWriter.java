@@ -39,6 +39,7 @@ final class TableWriter {
       Executor threads,
       InstantSource clock,
       Duration maxLinger,
+      EncodingBudget encoding,
       Housekeeper housekeeper,
       LakeObserver observer,
       LongConsumer fenced) {}
@@ -218,16 +219,24 @@ final class TableWriter {
       store = shared.stores().of(id);
       log = new DeltaTableLog(store, clock);
       guarded = new GuardedLog(log, shared.stores(), id, clock);
-      ObjectStore side =
-          id.kind() == TableId.Kind.STREAM
-              ? shared.stores().of(new TableId(id.stream(), TableId.Kind.RETRACTED))
-              : null;
-      Table retracted =
-          side == null ? null : new Table(new DeltaTableLog(side, clock), filesIn(side));
+      Table retracted = id.kind() == TableId.Kind.STREAM ? retractedRows() : null;
       committer =
           new Committer(
-              layout.spec(), shared.role(), new Table(guarded, filesIn(store)), retracted, clock);
+              layout.spec(),
+              shared.role(),
+              new Table(guarded, shared.encoding().limit(filesIn(store))),
+              retracted,
+              clock);
       chores = shared.housekeeper().choresOf(this);
+    }
+
+    /** Guarded too: without this table, retracted rows would come back with the next repeat. */
+    private Table retractedRows() throws IOException {
+      TableId side = new TableId(id.stream(), TableId.Kind.RETRACTED);
+      ObjectStore where = shared.stores().of(side);
+      return new Table(
+          new GuardedLog(new DeltaTableLog(where, clock), shared.stores(), side, clock),
+          filesIn(where));
     }
 
     private DataFiles filesIn(ObjectStore where) {
@@ -310,7 +319,7 @@ final class TableWriter {
 
     @Override
     public DataFiles files() {
-      return committer.table().files();
+      return filesIn(store); // Housekeeping has a bounded number of threads, and needs no budget.
     }
 
     @Override
