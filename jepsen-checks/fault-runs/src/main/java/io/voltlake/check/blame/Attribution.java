@@ -97,7 +97,20 @@ public final class Attribution {
     if (!evidence.inDatabase().test(id)) {
       return Cause.ROLLED_BACK;
     }
-    return delivered.containsKey(id) ? Cause.NEVER_REDELIVERED : Cause.NEVER_DELIVERED;
+    if (!delivered.containsKey(id)) {
+      return Cause.NEVER_DELIVERED;
+    }
+    // A mistake in our connector's shutdown would leave the same evidence as one of VoltDB's.
+    return rows(delivered, id).stream().allMatch(this::voltDbCrashedWhilePending)
+        ? Cause.NEVER_REDELIVERED
+        : Cause.UNEXPLAINED;
+  }
+
+  private boolean voltDbCrashedWhilePending(ExportedRow row) {
+    long skipped = evidence.deliveries().passedAt(row);
+    return evidence.faults().stream()
+        .filter(cycle -> cycle.fault().strikesVoltDb())
+        .anyMatch(cycle -> cycle.healed() >= row.micros() / 1000 && cycle.struck() <= skipped);
   }
 
   private Finding finding(long id, Anomaly anomaly, Cause cause) {

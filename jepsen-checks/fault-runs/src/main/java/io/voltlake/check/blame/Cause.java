@@ -12,7 +12,10 @@ public enum Cause {
   DELIVERED_FAILED_WRITE(Party.VOLTDB, "VoltDB delivered a write that failed"),
   DELIVERED_TWICE(Party.VOLTDB, "VoltDB delivered it under two identities"),
   DELIVERED_CHANGED(Party.VOLTDB, "VoltDB delivered another payload"),
-  NOT_DRAINED(Party.UNKNOWN, "the export had not drained");
+  NOT_DRAINED(Party.UNKNOWN, "the export had not drained"),
+  UNEXPLAINED(
+      Party.UNKNOWN,
+      "it was tried, never acknowledged, and not sent again, with no crash to explain it");
 
   private final Party party;
   private final String text;

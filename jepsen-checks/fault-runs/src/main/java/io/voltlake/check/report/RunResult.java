@@ -31,7 +31,8 @@ public record RunResult(Chronicle chronicle, List<StreamResult> streams, List<Do
 
   /** From the client to the lake, whoever is at fault. */
   public Validity validity() {
-    return validity(Party.SINK).and(validity(Party.VOLTDB));
+    boolean lost = findings().anyMatch(finding -> finding.cause() == Cause.UNEXPLAINED);
+    return lost ? Validity.INVALID : validity(Party.SINK).and(validity(Party.VOLTDB));
   }
 
   public Validity validity(Party party) {
@@ -82,6 +83,9 @@ public record RunResult(Chronicle chronicle, List<StreamResult> streams, List<Do
     if (!chronicle.drained()) {
       doubts.add("VoltDB's export did not drain.");
     }
+    if (findings().anyMatch(finding -> finding.cause() == Cause.UNEXPLAINED)) {
+      doubts.add("Rows were lost, and the evidence does not say whether by VoltDB or the sink.");
+    }
     named(StreamResult::doubts).forEach(doubts::add);
     return doubts;
   }
@@ -93,10 +97,13 @@ public record RunResult(Chronicle chronicle, List<StreamResult> streams, List<Do
           ? "Both the sink and VoltDB are at fault."
           : "The sink is at fault.";
     }
-    if (validity() == Validity.INVALID) {
+    if (validity(Party.VOLTDB) == Validity.INVALID) {
       return doubts().isEmpty()
           ? "Every anomaly is VoltDB's. The lake holds each acknowledged row exactly once."
           : "VoltDB is at fault, and there is not enough evidence to clear the sink.";
+    }
+    if (validity() == Validity.INVALID) {
+      return "Rows were lost, and there is not enough evidence to say by whom.";
     }
     return doubts().isEmpty()
         ? "Every committed row is in the lake exactly once, and nothing else is."

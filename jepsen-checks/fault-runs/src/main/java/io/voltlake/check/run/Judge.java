@@ -80,7 +80,13 @@ final class Judge {
     LongSet failed = ids(writes.rows(), row -> writes.outcome(row) == Operation.Type.FAIL);
     boolean settled = chronicle.drained() && history.databaseRead().isPresent();
     Evidence evidence =
-        new Evidence(deliveries, stored.rows(), inDatabase::contains, failed::contains, settled);
+        new Evidence(
+            deliveries,
+            stored.rows(),
+            inDatabase::contains,
+            failed::contains,
+            settled,
+            chronicle.cycles());
 
     Map<String, Long> totals = new LinkedHashMap<>();
     Verdict.Totals counted = verdict.totals();

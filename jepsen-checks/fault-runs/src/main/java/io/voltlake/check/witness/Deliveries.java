@@ -23,7 +23,10 @@ import java.util.Set;
 public final class Deliveries {
   private final Set<ExportedRow> delivered = new HashSet<>();
   private final Set<ExportedRow> acknowledged = new HashSet<>();
+  private final List<Acknowledgement> acknowledgements = new ArrayList<>();
   private long repeats;
+
+  private record Acknowledgement(ExportedRow lastRow, long millis) {}
 
   private Deliveries() {}
 
@@ -51,6 +54,22 @@ public final class Deliveries {
     return repeats;
   }
 
+  /**
+   * When the export went past a row: the first time, in epoch milliseconds, at which a later row of
+   * its partition was acknowledged. It is the greatest long if that never happened.
+   */
+  public long passedAt(ExportedRow row) {
+    return acknowledgements.stream()
+        .filter(
+            each ->
+                each.lastRow().partition() == row.partition()
+                    && each.lastRow().sequence() > row.sequence()
+                    && each.millis() >= row.micros() / 1000)
+        .mapToLong(Acknowledgement::millis)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
   private void readJournal(Path file, String stream) throws IOException {
     Map<String, List<ExportedRow>> open = new HashMap<>();
     boolean whole = endsWithNewline(file);
@@ -75,8 +94,12 @@ public final class Deliveries {
   private void apply(String[] fields, String stream, Map<String, List<ExportedRow>> open) {
     String block = fields[1];
     if (fields[0].equals(Journal.ACKNOWLEDGED)) {
-      acknowledged.addAll(open.getOrDefault(block, List.of()));
-      open.remove(block);
+      List<ExportedRow> rows = open.remove(block);
+      if (rows != null) {
+        acknowledged.addAll(rows);
+        acknowledgements.add(
+            new Acknowledgement(rows.get(rows.size() - 1), Long.parseLong(fields[2])));
+      }
     } else if (!fields[0].equals(Journal.ROW)) {
       throw new IllegalArgumentException(fields[0]);
     } else if (fields[2].equalsIgnoreCase(stream)) {

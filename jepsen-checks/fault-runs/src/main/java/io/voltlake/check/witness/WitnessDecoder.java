@@ -26,21 +26,23 @@ final class WitnessDecoder extends ExportDecoderBase {
   @Override
   public void onBlockStart(ExportRow row) throws RestartBlockException {
     block = journal.nextBlock();
-    watch(() -> target.onBlockStart(row));
+    watch(
+        () -> {
+          try {
+            target.onBlockStart(row);
+          } catch (RuntimeException | Error e) {
+            // VoltDB now drops the block unseen. Its first row is the evidence that it was offered.
+            journal.delivered(block, row.tableName, exported(row));
+            throw e;
+          }
+        });
   }
 
   @Override
   public boolean processRow(ExportRow row) throws RestartBlockException {
-    ExportedRow exported =
-        new ExportedRow(
-            number(row, "VOLT_PARTITION_ID"),
-            number(row, "VOLT_EXPORT_SEQUENCE_NUMBER"),
-            number(row, "VOLT_EXPORT_TIMESTAMP"),
-            number(row, "ID"),
-            String.valueOf(row.values[row.names.indexOf("PAYLOAD")]));
     watch(
         () -> {
-          journal.delivered(block, row.tableName, exported);
+          journal.delivered(block, row.tableName, exported(row));
           target.processRow(row);
         });
     return true;
@@ -67,6 +69,15 @@ final class WitnessDecoder extends ExportDecoderBase {
     } catch (IOException e) {
       throw new RestartBlockException("the witness cannot write its journal", e, true);
     }
+  }
+
+  private static ExportedRow exported(ExportRow row) {
+    return new ExportedRow(
+        number(row, "VOLT_PARTITION_ID"),
+        number(row, "VOLT_EXPORT_SEQUENCE_NUMBER"),
+        number(row, "VOLT_EXPORT_TIMESTAMP"),
+        number(row, "ID"),
+        String.valueOf(row.values[row.names.indexOf("PAYLOAD")]));
   }
 
   private static long number(ExportRow row, String column) {

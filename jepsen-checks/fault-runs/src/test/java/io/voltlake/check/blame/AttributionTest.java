@@ -11,6 +11,8 @@ import io.voltlake.check.history.History;
 import io.voltlake.check.history.HistoryReader;
 import io.voltlake.check.history.HistoryWriter;
 import io.voltlake.check.history.Operation;
+import io.voltlake.check.nemesis.Cycle;
+import io.voltlake.check.nemesis.FaultKind;
 import io.voltlake.check.pipeline.StoredRows;
 import io.voltlake.check.witness.Deliveries;
 import io.voltlake.check.witness.ExportedRow;
@@ -36,6 +38,7 @@ class AttributionTest {
   private boolean acknowledged = true;
   private List<ExportedRow> stored = BOTH;
   private boolean drained = true;
+  private List<Cycle> faults = List.of();
 
   @Test
   void aRowThatIsEverywhereOnceIsNobodysFault() throws IOException {
@@ -91,7 +94,30 @@ class AttributionTest {
   }
 
   @Test
-  void aRowThatVoltDbDroppedWithoutAnAcknowledgementIsVoltDbs() throws IOException {
+  void anUnacknowledgedRowThatNoCrashExplainsIsNotBlamedOnVoltDb() throws IOException {
+    acknowledged = false;
+    stored = NONE;
+    faults = List.of(new Cycle(FaultKind.KILL_SINK, "", 10, 20, 30));
+
+    assertThat(findings()).containsExactly("1 LOST UNEXPLAINED", "2 LOST UNEXPLAINED");
+  }
+
+  @Test
+  void aCrashAfterTheExportHadMovedOnExplainsNothing() throws IOException {
+    acknowledged = false;
+    ExportedRow later = new ExportedRow(0, 3, 2000, 3, "later");
+    Journal journal = new Journal(dir);
+    journal.delivered(1, "orders", later);
+    journal.acknowledged(1, 5);
+    stored = List.of(later);
+    faults = List.of(new Cycle(FaultKind.KILL_NODE, "", 10, 20, 30));
+
+    assertThat(findings()).contains("1 LOST UNEXPLAINED", "2 LOST UNEXPLAINED");
+  }
+
+  @Test
+  void anUnacknowledgedRowThatACrashDroppedIsVoltDbs() throws IOException {
+    faults = List.of(new Cycle(FaultKind.KILL_NODE, "", 10, 20, 30));
     acknowledged = false;
     stored = NONE;
     assertThat(findings()).containsExactly("1 LOST NEVER_REDELIVERED", "2 LOST NEVER_REDELIVERED");
@@ -156,7 +182,8 @@ class AttributionTest {
             stored,
             id -> inDatabase,
             id -> outcome == FAIL,
-            drained);
+            drained,
+            faults);
     return Attribution.of(verdict::ids, evidence).stream()
         .map(finding -> finding.id() + " " + finding.anomaly() + " " + finding.cause())
         .toList();
