@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +48,9 @@ final class Comparison implements Closeable {
     columns.removeAll(source.ignored());
     notCompared = columns.stream().filter(name -> !table.columns().contains(name)).toList();
     columns.removeAll(notCompared);
+    if (source.key().isEmpty() && columns.isEmpty()) {
+      throw new CannotAuditException("No column of " + source.table() + " is left to compare.");
+    }
     format = RowFormat.of(table, source.key(), columns);
   }
 
@@ -67,14 +71,19 @@ final class Comparison implements Closeable {
   void readVolt() throws InterruptedException {
     flush();
     before = ExportPositions.of(volt, stream);
-    new VoltPages(volt, source, format, migrates() ? "MIGRATING" : "1 = 1")
-        .forEach(
-            row -> {
-              voltRows.add(row);
-              if (rows++ % 1024 == 0) {
-                progress.at("Reading VoltDB", () -> rows + " rows");
-              }
-            });
+    String condition = migrates() ? "MIGRATING" : "1 = 1";
+    Consumer<VoltRow> collect =
+        row -> {
+          voltRows.add(row);
+          if (rows++ % 1024 == 0) {
+            progress.at("Reading VoltDB", () -> rows + " rows");
+          }
+        };
+    if (source.key().isEmpty()) {
+      new KeylessPages(volt, source, format, collect).read(condition);
+    } else {
+      new VoltPages(volt, source, format, condition).forEach(collect);
+    }
     if (!flush() && !before.produced().isEmpty()) {
       progress.at("Waiting for VoltDB to flush", () -> "this user may not call @Quiesce");
       Thread.sleep(source.patience().toMillis());
@@ -100,11 +109,17 @@ final class Comparison implements Closeable {
     boolean caughtUp =
         after.reachedBy(found.sequences()::reaches) || (acknowledged && !found.relayed());
     ExportWindow window = new ExportWindow(before, ExportPositions.of(volt, stream), caughtUp);
-    new KeyCheck(format, window, found, report).check(voltRows.sorted(), changes, progress);
+    new KeyCheck(format, window, found, report, source.showValues())
+        .check(voltRows.sorted(), changes, progress);
     report.set("voltRows", rows);
     report.note(
-        "Compared with %d rows of %s, by %s."
-            .formatted(rows, source.table(), String.join(", ", source.key())));
+        "Compared with %d rows of %s, %s."
+            .formatted(
+                rows,
+                source.table(),
+                source.key().isEmpty()
+                    ? "as a multiset"
+                    : "by " + String.join(", ", source.key())));
     if (!notCompared.isEmpty()) {
       report.note("Not in the lake, so not compared: " + String.join(", ", notCompared) + ".");
     }

@@ -14,10 +14,18 @@ final class KeyCheck {
   private final Rewinds rewinds;
   private final AuditReport report;
   private final Map<Long, Long> rowsAhead = new TreeMap<>();
+  private final boolean showValues;
+  private boolean valuesHidden;
   private long inFlight;
   private long rounded;
 
-  KeyCheck(RowFormat format, ExportWindow window, Inspection found, AuditReport report) {
+  KeyCheck(
+      RowFormat format,
+      ExportWindow window,
+      Inspection found,
+      AuditReport report,
+      boolean showValues) {
+    this.showValues = showValues;
     this.format = format;
     this.window = window;
     this.found = found;
@@ -31,8 +39,12 @@ final class KeyCheck {
       boolean inVolt =
           voltRows.hasNext()
               && (!changes.hasNext() || voltRows.peek().key().compareTo(changes.peek().key()) <= 0);
-      VoltRow row = inVolt ? voltRows.next() : null;
-      checkKey(row == null ? changes.peek().key() : row.key(), row, changes);
+      String key = inVolt ? voltRows.peek().key() : changes.peek().key();
+      if (format.key().isEmpty()) {
+        checkCopies(key, count(key, voltRows, changes));
+      } else {
+        checkKey(key, inVolt ? voltRows.next() : null, changes);
+      }
       if (keys % 65_536 == 0) {
         String position = keys + " keys";
         progress.at("Comparing", () -> position);
@@ -69,6 +81,46 @@ final class KeyCheck {
       reportDifference(key, row, all.last(), agree(row, surviving.last()));
     } else {
       inFlight++;
+    }
+  }
+
+  private Copies count(String key, Cursor<VoltRow> voltRows, Cursor<Change> changes) {
+    Copies copies = new Copies();
+    while (voltRows.hasNext() && voltRows.peek().key().equals(key)) {
+      copies.addFromVolt(voltRows.next());
+    }
+    while (changes.hasNext() && changes.peek().key().equals(key)) {
+      Change change = changes.next();
+      boolean undone = rewinds.undid(change.identity()) || noteIfAhead(change.identity());
+      if (!undone && window.contains(change.identity())) {
+        copies.applyConcurrent(change);
+      } else {
+        copies.apply(change, undone);
+      }
+    }
+    return copies;
+  }
+
+  private void checkCopies(String key, Copies copies) {
+    long surplus = copies.surplusInVolt();
+    long rows = Math.max(1, Math.abs(surplus));
+    if (surplus == 0 && (copies.areExact() || copies.areRounded())) {
+      rounded += copies.areExact() ? 0 : 1;
+    } else if (!window.caughtUp()) {
+      inFlight += rows;
+    } else if (surplus == 0) {
+      report.add(Fault.DIFFERENT_ROW, rows, () -> name(key) + " differs in what CSV would round");
+    } else if (copies.agreeWithoutUndoneChanges()) {
+      report.add(
+          Fault.ROLLED_BACK,
+          rows,
+          () -> name(key) + " has a change VoltDB undid" + copies.origin());
+    } else {
+      Fault fault = surplus > 0 ? Fault.ONLY_IN_VOLT : Fault.ONLY_IN_LAKE;
+      report.add(
+          fault,
+          rows,
+          () -> name(key) + (rows > 1 ? ", " + rows + " times" : "") + copies.origin());
     }
   }
 
@@ -111,7 +163,13 @@ final class KeyCheck {
   }
 
   private String name(String key) {
-    return String.join(", ", format.key()) + " = " + key;
+    if (!showValues) {
+      valuesHidden = true;
+      return "a row";
+    }
+    return String.join(", ", format.key().isEmpty() ? format.compared() : format.key())
+        + " = "
+        + key;
   }
 
   private String differences(VoltRow row, Change change) {
@@ -134,6 +192,9 @@ final class KeyCheck {
       report.doubt(
           inFlight
               + " rows differ, but the export has not caught up. Check the daemon, or raise --wait.");
+    }
+    if (valuesHidden) {
+      report.note("Add --show-values to see which rows these are.");
     }
     report.set("rounded", rounded);
     if (rounded > 0) {

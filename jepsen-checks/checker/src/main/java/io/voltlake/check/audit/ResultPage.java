@@ -2,6 +2,7 @@ package io.voltlake.check.audit;
 
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.util.Set;
 import org.voltdb.PrivateVoltTableFactory;
 import org.voltdb.VoltTable;
 import org.voltdb.VoltType;
@@ -45,6 +46,11 @@ final class ResultPage {
   /** Moves to the next row, if there is one. */
   boolean advance() {
     return table.advanceRow();
+  }
+
+  /** Whether the column has one of these types. A DATE or a BOOLEAN has none. */
+  boolean isOneOf(int column, Set<VoltType> wanted) {
+    return wanted.stream().anyMatch(type -> type.getValue() == types[column]);
   }
 
   int rowIndex() {

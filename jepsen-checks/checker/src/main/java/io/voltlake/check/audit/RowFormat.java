@@ -12,6 +12,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.voltdb.types.GeographyPointValue;
+import org.voltdb.types.GeographyValue;
 import org.voltdb.types.TimestampType;
 
 /**
@@ -68,15 +70,27 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
         key(values), exact, (Arrays.equals(values, asCsv) ? exact : fingerprint(asCsv)).digest());
   }
 
-  private String key(Object[] values) {
+  /** With no key, the whole row stands for it, in the form that every route can carry. */
+  private String key(Object[] row) {
+    Object[] values =
+        key.isEmpty()
+            ? Stream.of(row).map(RowFormat::afterCsv).toArray()
+            : Arrays.copyOf(row, key.size());
     StringBuilder joined = new StringBuilder();
-    for (int i = 0; i < key.size(); i++) {
+    for (int i = 0; i < values.length; i++) {
       joined.append(i == 0 ? "" : ", ");
       joined.append(
-          values[i] instanceof String text ? "'" + text.replace("'", "''") + "'" : text(values[i]));
+          isText(values[i]) ? "'" + text(values[i]).replace("'", "''") + "'" : text(values[i]));
     }
     String text = joined.toString();
     return text.length() <= LONGEST_KEY ? text : text.substring(0, 100) + "..." + Digest.of(text);
+  }
+
+  /** The lake holds geography as text. */
+  private static boolean isText(@Nullable Object value) {
+    return value instanceof String
+        || value instanceof GeographyPointValue
+        || value instanceof GeographyValue;
   }
 
   private Fingerprint fingerprint(Object[] values) {
@@ -92,6 +106,9 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
   private static @Nullable Object afterCsv(@Nullable Object value) {
     if (value instanceof TimestampType time && time.getTime() % 1000 != 0) {
       return new TimestampType(time.getTime() / 1000 * 1000);
+    }
+    if (value instanceof Instant time) {
+      return afterCsv(new TimestampType(time.getEpochSecond() * 1_000_000 + time.getNano() / 1000));
     }
     return "NULL".equals(value) ? null : value;
   }

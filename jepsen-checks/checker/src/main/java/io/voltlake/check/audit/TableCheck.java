@@ -131,9 +131,7 @@ final class TableCheck {
     report.set("checksummed", intact ? covered : 0);
     long unchecked = report.figure("rows") - unidentified - report.figure("checksummed");
     if (unchecked > 0 && report.faults().isEmpty()) {
-      report.note(
-          "No checksum vouches for the values of %d rows. --volt compares them with VoltDB's."
-              .formatted(unchecked));
+      report.note("No checksum covers the values of " + unchecked + " rows.");
     }
   }
 

@@ -27,9 +27,7 @@ final class VoltConnection implements Closeable {
 
   VoltConnection(VoltSource source) {
     servers = source.servers();
-    client =
-        ClientFactory.createClient(
-            new ClientConfig(source.login().user(), source.login().password()));
+    client = client(source);
     String problem = "";
     for (String server : servers.split(",", -1)) {
       try {
@@ -41,8 +39,26 @@ final class VoltConnection implements Closeable {
     }
     close();
     throw new CannotAuditException(
-        "Cannot connect to VoltDB at %s: %s. Check --volt, --volt-user and the password."
+        "Cannot connect to VoltDB at %s: %s. Check --volt, --volt-user and the password. Give --volt-truststore if, and only if, VoltDB uses TLS."
             .formatted(servers, problem));
+  }
+
+  private static Client client(VoltSource source) {
+    ClientConfig config = new ClientConfig(source.login().user(), source.login().password());
+    if (source.tls().isEmpty()) {
+      return ClientFactory.createClient(config);
+    }
+    VoltSource.Tls tls = source.tls().get();
+    try {
+      config.setTrustStore(tls.trustStore().toString(), tls.password());
+      config.enableSSL();
+      return ClientFactory.createClient(config);
+    } catch (IllegalArgumentException e) {
+      throw new CannotAuditException(
+          "Cannot use the trust store %s: %s. Check the file and its password."
+              .formatted(tls, Failures.reason(e)),
+          e);
+    }
   }
 
   VoltTable call(String procedure, Object... arguments) throws RefusedException {

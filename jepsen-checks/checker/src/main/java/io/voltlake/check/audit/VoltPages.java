@@ -49,7 +49,8 @@ final class VoltPages {
         Object[] values = page.values();
         VoltRow row = format.voltRow(values);
         if (row.key().equals(previous)) {
-          throw unfitKey("it is " + previous + " in more than one row");
+          throw unfitKey(
+              "it is " + (source.showValues() ? previous : "the same") + " in more than one row");
         }
         previous = row.key();
         if (page.rowIndex() < pageRows) {
@@ -106,7 +107,7 @@ final class VoltPages {
 
   private CannotAuditException unfitKey(String reason) {
     return new CannotAuditException(
-        "%s is not a key of %s: %s. Give --key all the columns of its primary key."
+        "%s is not a key of %s: %s. Give --key all the columns of its primary key, or leave --key out."
             .formatted(String.join(",", source.key()), source.table(), reason));
   }
 }

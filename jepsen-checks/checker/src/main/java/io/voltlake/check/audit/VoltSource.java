@@ -1,17 +1,22 @@
 package io.voltlake.check.audit;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * The VoltDB table that a lake table should equal.
  *
  * @param servers {@code host[:port]}, or several separated by commas
- * @param key columns that are unique together, best those of an index
+ * @param key columns that are unique together, best those of an index; none to compare the table as
+ *     a multiset of rows
  * @param ignored columns to leave out of the comparison
  * @param patience how long to wait for rows in flight
+ * @param tls how to trust the servers, if they use TLS
+ * @param showValues whether findings may quote the values of keys
  */
 public record VoltSource(
     String servers,
@@ -20,7 +25,9 @@ public record VoltSource(
     List<String> key,
     List<String> ignored,
     int pageRows,
-    Duration patience) {
+    Duration patience,
+    Optional<Tls> tls,
+    boolean showValues) {
   private static final Pattern NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_$]*");
 
   /** A VoltDB user. Both parts are empty where security is off. */
@@ -33,12 +40,32 @@ public record VoltSource(
     }
   }
 
+  /** A Java trust store that holds the servers' certificate or its issuer's. */
+  public record Tls(Path trustStore, String password) {
+    @Override
+    public String toString() {
+      return trustStore.toString();
+    }
+  }
+
+  /** Without TLS, and with no values in the findings. */
+  public VoltSource(
+      String servers,
+      Login login,
+      String table,
+      List<String> key,
+      List<String> ignored,
+      int pageRows,
+      Duration patience) {
+    this(servers, login, table, key, ignored, pageRows, patience, Optional.empty(), false);
+  }
+
   public VoltSource {
     table = name(table);
     key = key.stream().map(VoltSource::name).toList();
     ignored = ignored.stream().map(VoltSource::name).toList();
-    if (key.isEmpty() || pageRows < 1) {
-      throw new CannotAuditException("Give a key, and a page size of at least 1.");
+    if (pageRows < 1) {
+      throw new CannotAuditException("Give a page size of at least 1.");
     }
   }
 

@@ -1,9 +1,12 @@
 package io.voltlake.check.cli;
 
 import io.voltlake.check.audit.VoltSource;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The VoltDB table that an audit compares with. */
@@ -24,11 +27,10 @@ final class VoltOptions {
 
   @Option(
       names = "--key",
-      required = true,
       split = ",",
       paramLabel = "COLUMN",
-      description = "Its primary key.")
-  private List<String> key;
+      description = "Its primary key. Without one, equal rows are counted.")
+  private List<String> key = new ArrayList<>();
 
   @Option(
       names = "--ignore",
@@ -55,9 +57,31 @@ final class VoltOptions {
       description = "Default: VOLTLAKE_VOLT_USER. The password is VOLTLAKE_VOLT_PASSWORD.")
   private String user = System.getenv().getOrDefault("VOLTLAKE_VOLT_USER", "");
 
+  @Option(
+      names = "--volt-truststore",
+      paramLabel = "FILE",
+      description =
+          "Use TLS, and trust the certificates in this JKS or PKCS12 file. Its password is VOLTLAKE_VOLT_TLS_TRUSTSTORE_PASSWORD.")
+  private @Nullable Path trustStore;
+
+  @Option(
+      names = "--show-values",
+      description = "Quote the key of each row that differs, or with no key the whole row.")
+  private boolean showValues;
+
   VoltSource source() {
+    String trustPassword =
+        System.getenv().getOrDefault("VOLTLAKE_VOLT_TLS_TRUSTSTORE_PASSWORD", "");
     String password = System.getenv().getOrDefault("VOLTLAKE_VOLT_PASSWORD", "");
     return new VoltSource(
-        servers, new VoltSource.Login(user, password), table, key, ignored, pageRows, patience);
+        servers,
+        new VoltSource.Login(user, password),
+        table,
+        key,
+        ignored,
+        pageRows,
+        patience,
+        Optional.ofNullable(trustStore).map(file -> new VoltSource.Tls(file, trustPassword)),
+        showValues);
   }
 }

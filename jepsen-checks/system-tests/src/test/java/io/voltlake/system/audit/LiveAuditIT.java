@@ -14,14 +14,17 @@ import io.voltlake.check.cluster.Child;
 import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.cluster.ExportTarget;
 import io.voltlake.check.cluster.Installation;
+import io.voltlake.check.cluster.ServerCertificate;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.table.TableLocation;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
@@ -33,7 +36,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Audits against a real VoltDB. Its edition exports two streams, so the tests take turns. */
+/**
+ * Audits against a real VoltDB, over TLS. Its edition exports two streams, so the tests take turns.
+ */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LiveAuditIT {
   private static final Duration PATIENT = Duration.ofMinutes(2);
@@ -41,9 +46,11 @@ class LiveAuditIT {
   @TempDir static Path directory;
   private static DaemonProcess daemon;
   private static VoltCluster volt;
+  private static ServerCertificate certificate;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
+    certificate = ServerCertificate.issue(directory);
     daemon =
         new DaemonProcess(directory.resolve("daemon.log"), directory.resolve("lake").toString())
             .set("compaction.min.files", "4")
@@ -51,6 +58,7 @@ class LiveAuditIT {
             .launch();
     volt =
         VoltCluster.in(directory.resolve("volt"))
+            .tls(certificate)
             .export(ExportTarget.lake(daemon.address()))
             .start();
     volt.ddl(
@@ -88,7 +96,9 @@ class LiveAuditIT {
     List<String> arguments = new ArrayList<>(List.of("audit", "--json", "--page-size", "7"));
     arguments.addAll(List.of("--table", table("accounts").toString(), "--volt", volt.address()));
     arguments.addAll(List.of("--source", "ACCOUNTS", "--key", "bank,name", "--wait", "2m"));
+    arguments.addAll(List.of("--volt-truststore", certificate.keystore().toString()));
     ProcessBuilder command = Installation.command("voltlake-check", arguments);
+    command.environment().put("VOLTLAKE_VOLT_TLS_TRUSTSTORE_PASSWORD", ServerCertificate.PASSWORD);
 
     int code =
         Child.start("audit", directory.resolve("audit.log"), command.redirectOutput(out.toFile()))
@@ -115,6 +125,7 @@ class LiveAuditIT {
       for (int round = 0; round < 3; round++) {
         assertValid(auditAccounts(PATIENT));
       }
+      assertValid(audit("accounts", "accounts", PATIENT));
     } finally {
       running.set(false);
       load.join();
@@ -166,6 +177,9 @@ class LiveAuditIT {
             "only in lake: id = 6",
             "repeated key: id = 2",
             "different row: id = 3 differs in quantity");
+    assertThat(audit("sales", source("orders", List.of("id"), 3, PATIENT, false)).toText())
+        .contains("only in volt: a row", "differs in quantity", "--show-values")
+        .doesNotContain("9223372036854775806", "id =");
     assertThatThrownBy(() -> audit("sales", "orders", PATIENT, "item"))
         .hasMessageContaining("item is not a key of orders");
     assertThatThrownBy(() -> audit("sales", "absent", PATIENT, "id"))
@@ -193,9 +207,7 @@ class LiveAuditIT {
   void shrinksAPageThatIsTooBigForVoltDb() throws Exception {
     volt.ddl("CREATE TABLE wide (id BIGINT PRIMARY KEY, page VARCHAR(1000000 BYTES))");
     LongStream.range(0, 60).forEach(id -> volt.call("WIDE.insert", id, "x".repeat(1_000_000)));
-    VoltSource source =
-        new VoltSource(
-            volt.address(), VoltSource.Login.NONE, "wide", List.of("id"), List.of(), 99, PATIENT);
+    VoltSource source = source("wide", List.of("id"), 99, PATIENT, true);
 
     AuditReport report = new Audit(table("visits"), Instant.MIN, line -> {}).against(source);
 
@@ -205,6 +217,47 @@ class LiveAuditIT {
 
   @Test
   @Order(7)
+  void comparesATableWithNoKeyAsAMultiset() throws Exception {
+    volt.ddl(
+        """
+        CREATE TABLE clicks (site INTEGER, page VARCHAR(9), weight FLOAT);
+        CREATE STREAM clicked EXPORT TO TARGET lake (site INTEGER, page VARCHAR(9), weight FLOAT);
+        """);
+    for (int i = 0; i < 40; i++) {
+      Object[] row = {i % 5 == 0 ? null : i % 2, i % 7 == 0 ? null : "p" + i % 3, 0.5};
+      volt.call("CLICKS.insert", row);
+      volt.call("CLICKED.insert", row);
+    }
+    awaitTable("clicked");
+    AuditReport equal = audit("clicked", "clicks", PATIENT);
+    volt.call("CLICKS.insert", 1, "p1", 0.5);
+    volt.call("CLICKS.insert", 1, "p1", 0.5);
+    volt.call("CLICKED.insert", 0, "p2", 0.5);
+
+    AuditReport different = audit("clicked", "clicks", PATIENT);
+
+    assertValid(equal);
+    assertThat(equal.figure("voltRows")).isEqualTo(40);
+    assertThat(different.toText())
+        .contains(
+            "lost 2, phantom 1, duplicate 0, corrupt 0",
+            "only in volt: site, page, weight = 1, 'p1', 0.5, 2 times",
+            "only in lake: site, page, weight = 0, 'p2', 0.5");
+    volt.ddl("DROP STREAM clicked");
+  }
+
+  @Test
+  @Order(8)
+  void refusesAServerThatItsTrustStoreDoesNotName(@TempDir Path other) throws IOException {
+    VoltSource untrusting =
+        source("accounts", List.of(), 3, PATIENT, false, ServerCertificate.issue(other));
+
+    assertThatThrownBy(() -> audit("accounts", untrusting))
+        .hasMessageContainingAll("Cannot connect to VoltDB", "--volt-truststore");
+  }
+
+  @Test
+  @Order(9)
   void namesWhatVoltDbRolledBack() throws Exception {
     volt.snapshot();
     volt.sql("INSERT INTO accounts (bank, name) VALUES (9, 'undone')");
@@ -232,10 +285,37 @@ class LiveAuditIT {
 
   private static AuditReport audit(String stream, String source, Duration wait, String... key)
       throws Exception {
-    return new Audit(table(stream), Instant.MIN, line -> {})
-        .against(
-            new VoltSource(
-                volt.address(), VoltSource.Login.NONE, source, List.of(key), List.of(), 3, wait));
+    return audit(stream, source(source, List.of(key), 3, wait, true));
+  }
+
+  private static AuditReport audit(String stream, VoltSource source) throws Exception {
+    return new Audit(table(stream), Instant.MIN, line -> {}).against(source);
+  }
+
+  private static VoltSource source(
+      String table, List<String> key, int pageRows, Duration wait, boolean showValues) {
+    return source(table, key, pageRows, wait, showValues, certificate);
+  }
+
+  private static VoltSource source(
+      String table,
+      List<String> key,
+      int pageRows,
+      Duration wait,
+      boolean showValues,
+      ServerCertificate trusted) {
+    Optional<VoltSource.Tls> tls =
+        Optional.of(new VoltSource.Tls(trusted.keystore(), ServerCertificate.PASSWORD));
+    return new VoltSource(
+        volt.address(),
+        VoltSource.Login.NONE,
+        table,
+        key,
+        List.of(),
+        pageRows,
+        wait,
+        tls,
+        showValues);
   }
 
   private static void awaitTable(String stream) {
