@@ -26,6 +26,12 @@ public final class AdminSettings {
               "How long a stream's rows may wait with no commit before it is shown as stuck.")
           .requiring(time -> !time.isZero(), "must be above 0")
           .withDefault("1m");
+  static final Setting<Duration> BEHIND_AFTER =
+      Setting.duration(
+              "admin.behind.after",
+              "With volt.servers, the freshness beyond which a stream is shown as behind.")
+          .requiring(time -> !time.isZero(), "must be above 0")
+          .withDefault("10s");
   public static final Setting<LogFormat> LOG_FORMAT =
       Setting.choice("log.format", LogFormat.class, "The shape of the lines on stderr.")
           .withDefault("text");
@@ -45,7 +51,7 @@ public final class AdminSettings {
   @Deprecated public static final Setting<String> ALLOWED_LOCATIONS = AllowedLocations.SETTING;
 
   public static final List<Setting<?>> ALL =
-      List.of(LISTEN, STUCK_AFTER, LOG_FORMAT, LOG_LEVEL, LIBRARY_LOG_LEVEL);
+      List.of(LISTEN, STUCK_AFTER, BEHIND_AFTER, LOG_FORMAT, LOG_LEVEL, LIBRARY_LOG_LEVEL);
 
   private AdminSettings() {}
 }

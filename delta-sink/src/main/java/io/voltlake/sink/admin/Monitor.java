@@ -9,6 +9,8 @@ import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.cut.CutStatus;
+import io.voltlake.sink.cut.ExportStatistics;
 import io.voltlake.sink.lake.LakeObserver;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.lake.TableStatus;
@@ -32,6 +34,8 @@ public final class Monitor implements LakeObserver {
   private final Settings settings;
   private final InstantSource clock;
   private final Map<String, StreamMeters> streams = new ConcurrentSkipListMap<>();
+  private final VoltHealth volt;
+  private final Backlog.Tracker backlogs = new Backlog.Tracker();
   private volatile boolean writer;
   private volatile long epoch;
 
@@ -39,6 +43,7 @@ public final class Monitor implements LakeObserver {
     this.registry = registry;
     this.settings = settings;
     this.clock = clock;
+    this.volt = new VoltHealth(registry, clock);
     Gauge.builder("voltlake.writer", () -> writer ? 1 : 0)
         .description("1 for the writer, 0 for a standby")
         .register(registry);
@@ -58,6 +63,33 @@ public final class Monitor implements LakeObserver {
     writer = false;
     streams.values().forEach(StreamMeters::remove);
     streams.clear();
+    volt.forget();
+  }
+
+  /** VoltDB gave its export statistics, from which each stream's backlog follows. */
+  public synchronized void voltAnswered(ExportStatistics statistics) {
+    if (writer) {
+      volt.connection(Optional.empty());
+      Map<String, Backlog> now = backlogs.update(statistics);
+      now.keySet().forEach(this::meters);
+      streams.forEach(
+          (name, meters) -> meters.health().backlog(Optional.ofNullable(now.get(name))));
+    }
+  }
+
+  /** VoltDB did not answer, so the backlogs are unknown. */
+  public synchronized void voltFailed(String error) {
+    if (writer) {
+      volt.connection(Optional.of(error));
+      streams.values().forEach(meters -> meters.health().backlog(Optional.empty()));
+    }
+  }
+
+  /** How cuts are doing, and how often one is due. */
+  public synchronized void cuts(CutStatus status, Duration interval) {
+    if (writer) {
+      volt.cuts(status, interval);
+    }
   }
 
   /** Wraps a sink, so that batches which never get an answer show as waiting. */
@@ -79,7 +111,7 @@ public final class Monitor implements LakeObserver {
 
   @Override
   public void failed(String stream, Refusal refusal) {
-    if (writer) {
+    if (writer && TableId.of(stream).kind() != TableId.Kind.CUTS) {
       StreamMeters meters = meters(stream);
       meters.failed(refusal.reason());
       meters.health().failed(refusal);
@@ -109,7 +141,9 @@ public final class Monitor implements LakeObserver {
 
   @Override
   public void changed(TableStatus status) {
-    meters(status.stream()).health().changed(status);
+    if (status.kind() != TableId.Kind.CUTS) {
+      meters(status.stream()).health().changed(status);
+    }
   }
 
   boolean isWriter() {
@@ -138,6 +172,7 @@ public final class Monitor implements LakeObserver {
             .put("source", settings.get(LakeSettings.SOURCE))
             .put("environment", settings.find(LakeSettings.ENVIRONMENT).orElse(null))
             .put("time", clock.instant().toString());
+    volt.addTo(json);
     ArrayNode list = json.putArray("streams");
     streams.forEach((name, meters) -> list.add(describe(name, meters.health())));
     return json;
@@ -152,9 +187,7 @@ public final class Monitor implements LakeObserver {
   private synchronized StreamMeters add(String stream) {
     return streams.computeIfAbsent(
         streams.size() < MAX_STREAMS || streams.containsKey(stream) ? stream : "(other)",
-        name ->
-            new StreamMeters(
-                registry, name, new StreamHealth(clock, settings.get(AdminSettings.STUCK_AFTER))));
+        name -> new StreamMeters(registry, name, new StreamHealth(clock, settings, volt::newest)));
   }
 
   private static ObjectNode describe(String name, StreamHealth stream) {
@@ -167,6 +200,10 @@ public final class Monitor implements LakeObserver {
         .put("repeatsDropped", stream.repeats())
         .put("deadLetters", stream.deadLetters())
         .put("waitingSeconds", StreamMeters.seconds(stream.waiting()))
+        .put("backlogRows", stream.backlog().map(Backlog::rows).orElse(null))
+        .put(
+            "backlogSeconds",
+            stream.backlog().map(Backlog::age).map(StreamMeters::seconds).orElse(null))
         .put("commitSeconds", stream.latency().map(StreamMeters::seconds).orElse(null))
         .put("freshnessSeconds", stream.freshness().map(StreamMeters::seconds).orElse(null))
         .putNull("lastError");

@@ -1,22 +1,29 @@
 package io.voltlake.sink.admin;
 
 import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.lake.TableStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One stream's recent commits and errors, and the state that follows from them. */
 final class StreamHealth {
   private static final Duration IDLE_AFTER = Duration.ofMinutes(1);
+  private static final Duration STILL_CATCHING_UP = Duration.ofSeconds(5);
 
   /** The latest refusal. It is kept after the stream recovers. */
   record LastError(Instant at, Refusal.Reason reason, String message) {}
 
   private final InstantSource clock;
   private final Duration stuckAfter;
+  private final Duration behindAfter;
+  private final Supplier<Optional<Cut>> newestCut;
+  private Optional<Backlog> backlog = Optional.empty();
   private @Nullable TableStatus table;
   private @Nullable LastError lastError;
   private @Nullable LastError sourceError;
@@ -30,9 +37,20 @@ final class StreamHealth {
   private long repeats;
   private long deadLetters;
 
-  StreamHealth(InstantSource clock, Duration stuckAfter) {
+  StreamHealth(InstantSource clock, Settings settings, Supplier<Optional<Cut>> newestCut) {
     this.clock = clock;
-    this.stuckAfter = stuckAfter;
+    this.stuckAfter = settings.get(AdminSettings.STUCK_AFTER);
+    this.behindAfter = settings.get(AdminSettings.BEHIND_AFTER);
+    this.newestCut = newestCut;
+  }
+
+  /** What waits inside VoltDB, or nothing while that is unknown. */
+  synchronized void backlog(Optional<Backlog> now) {
+    backlog = now;
+  }
+
+  synchronized Optional<Backlog> backlog() {
+    return backlog;
   }
 
   synchronized void submitted() {
@@ -84,7 +102,7 @@ final class StreamHealth {
   synchronized void changed(TableStatus status) {
     switch (status.kind()) {
       case DEAD_LETTERS -> deadLetters = status.rows();
-      case RETRACTED -> {}
+      case RETRACTED, CUTS -> {}
       case STREAM -> {
         // A new epoch means that we claimed the table, which clears an earlier failure to claim it.
         boolean claimed = table == null || table.epoch() != status.epoch();
@@ -103,9 +121,27 @@ final class StreamHealth {
     if (isFailing()) {
       return StreamState.RETRYING;
     }
-    return lastAcknowledged != null && clock.instant().isBefore(lastAcknowledged.plus(IDLE_AFTER))
-        ? StreamState.FLOWING
-        : StreamState.IDLE;
+    if (backlog.isPresent() && lag().compareTo(behindAfter) > 0) {
+      return StreamState.BEHIND;
+    }
+    return committedWithin(IDLE_AFTER) ? StreamState.FLOWING : StreamState.IDLE;
+  }
+
+  /** Freshness as long as rows are on their way. A late commit stops counting once none follows. */
+  private Duration lag() {
+    return committedWithin(STILL_CATCHING_UP) ? freshness().orElse(Duration.ZERO) : oldestWaiting();
+  }
+
+  private boolean committedWithin(Duration time) {
+    return lastAcknowledged != null && clock.instant().isBefore(lastAcknowledged.plus(time));
+  }
+
+  private Duration oldestWaiting() {
+    return longer(waiting(), backlog.map(Backlog::age).orElse(Duration.ZERO));
+  }
+
+  private static Duration longer(Duration one, Duration other) {
+    return one.compareTo(other) > 0 ? one : other;
   }
 
   /** For how long rows have been offered with no commit. */
@@ -115,7 +151,8 @@ final class StreamHealth {
   }
 
   synchronized Optional<TableStatus> table() {
-    return Optional.ofNullable(table);
+    return Optional.ofNullable(table)
+        .map(own -> newestCut.get().map(cut -> CutFindings.addTo(own, cut)).orElse(own));
   }
 
   synchronized Optional<LastError> lastError() {
@@ -126,8 +163,15 @@ final class StreamHealth {
     return Optional.ofNullable(latency);
   }
 
+  /**
+   * How far the lake trails VoltDB, on every surface: the age of the last commit's oldest row when
+   * it became visible, or that of the oldest row still waiting, whichever is more.
+   */
   synchronized Optional<Duration> freshness() {
-    return Optional.ofNullable(freshness);
+    Duration waiting = oldestWaiting();
+    return freshness == null
+        ? Optional.of(waiting).filter(age -> !age.isZero())
+        : Optional.of(longer(freshness, waiting));
   }
 
   synchronized boolean isFailing() {

@@ -80,12 +80,24 @@ final class StreamMeters {
         "1 if rows have waited too long or need an operator",
         stream -> stream.state() == StreamState.STUCK ? 1 : 0);
     gauge(
+        "behind",
+        "1 if rows reach the lake later than admin.behind.after",
+        stream -> stream.state() == StreamState.BEHIND ? 1 : 0);
+    gauge(
+        "backlog.rows",
+        "Rows that wait inside VoltDB",
+        stream -> stream.backlog().map(backlog -> (double) backlog.rows()).orElse(Double.NaN));
+    gauge(
+        "backlog.seconds",
+        "The age of the oldest row that waits inside VoltDB",
+        stream -> stream.backlog().map(Backlog::age).map(StreamMeters::seconds).orElse(Double.NaN));
+    gauge(
         "waiting.seconds",
         "For how long rows have been offered with no commit",
         stream -> seconds(stream.waiting()));
     gauge(
         "freshness.seconds",
-        "The age of the oldest row of the last commit when it became visible",
+        "The age of the last commit's oldest row when it became visible, or of a waiting row if more",
         stream -> stream.freshness().map(StreamMeters::seconds).orElse(Double.NaN));
     gauge(
         "last.error.timestamp.seconds",

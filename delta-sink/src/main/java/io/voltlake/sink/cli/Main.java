@@ -26,6 +26,8 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       ImportCommand.class,
       StatusCommand.class,
+      WaitCommand.class,
+      CutsCommand.class,
       ValidateCommand.class,
       CompactCommand.class,
       VacuumCommand.class,

@@ -6,6 +6,7 @@ import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.retract.Evidence;
 import io.voltlake.sink.retract.LivePositions;
 import io.voltlake.sink.retract.Retraction;
+import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -41,7 +42,8 @@ final class RetractCommand implements Callable<Integer> {
   @Option(
       names = "--volt",
       paramLabel = "HOST:PORT",
-      description = "A node of the recovered VoltDB, to ask where each partition is.")
+      description =
+          "A node of the recovered VoltDB, to ask where each partition is. By default, volt.servers.")
   private @Nullable String volt;
 
   @Option(
@@ -105,11 +107,25 @@ final class RetractCommand implements Callable<Integer> {
   }
 
   private Evidence evidence(Settings settings) throws IOException, InterruptedException {
+    Optional<String> address = voltAddress(settings);
     return new Evidence(
         positions,
         micros(recoveredAt),
         micros(since).orElse(Evidence.ALWAYS),
-        volt == null ? Optional.empty() : Optional.of(LivePositions.ask(volt, stream, settings)));
+        address.isEmpty()
+            ? Optional.empty()
+            : Optional.of(LivePositions.ask(address.get(), stream, settings)));
+  }
+
+  /** An operator who states the positions or the time does not need VoltDB to be up. */
+  private Optional<String> voltAddress(Settings settings) {
+    return Optional.ofNullable(volt)
+        .or(
+            () ->
+                settings
+                    .find(VoltSettings.SERVERS)
+                    .filter(servers -> positions.isEmpty() && recoveredAt == null)
+                    .map(servers -> String.join(",", servers)));
   }
 
   private static OptionalLong micros(@Nullable OffsetDateTime time) {

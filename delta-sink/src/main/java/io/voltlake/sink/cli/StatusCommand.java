@@ -2,10 +2,14 @@ package io.voltlake.sink.cli;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.voltlake.sink.admin.CutFindings;
+import io.voltlake.sink.admin.CutJson;
 import io.voltlake.sink.admin.TableJson;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.Spelling;
+import io.voltlake.sink.cut.Cut;
+import io.voltlake.sink.cut.table.CutTable;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.TableStatus;
 import io.voltlake.sink.storage.StorageSettings;
@@ -14,6 +18,7 @@ import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -39,15 +44,22 @@ final class StatusCommand implements Callable<Integer> {
     Settings settings = options.load();
     List<String> problems = new ArrayList<>();
     List<TableStatus> all;
+    Optional<Cut> cut;
     try (Lake lake = Lake.reading(settings)) {
+      cut = newestCut(lake, problems);
       all = lake.statuses(problem -> problems.add(Failures.describe(problem)));
     }
-    List<TableStatus> tables = named(all, problems);
+    List<TableStatus> tables =
+        named(all.stream().filter(table -> table.kind() != TableId.Kind.CUTS).toList(), problems)
+            .stream()
+            .map(table -> cut.map(newest -> CutFindings.addTo(table, newest)).orElse(table))
+            .toList();
 
     String location = settings.get(StorageSettings.LAKE_URI);
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
       ObjectNode report = JsonNodeFactory.instance.objectNode().put("lake", location);
+      CutJson.addTo(report, cut);
       report.putArray("streams").addAll(tables.stream().map(TableJson::of).toList());
       problems.forEach(report.putArray("problems")::add);
       out.println(report.toPrettyString());
@@ -56,8 +68,22 @@ final class StatusCommand implements Callable<Integer> {
     } else if (problems.isEmpty()) {
       out.println(location + " holds no table of Voltlake's.");
     }
+    if (!json) {
+      cut.ifPresent(newest -> out.println("\n" + StatusText.completeness(newest, Instant.now())));
+    }
     problems.forEach(problem -> spec.commandLine().getErr().println("voltlake: " + problem));
     return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private static Optional<Cut> newestCut(Lake lake, List<String> problems) {
+    try {
+      return lake.status(CutTable.NAME).filter(table -> table.kind() == TableId.Kind.CUTS).isEmpty()
+          ? Optional.empty()
+          : new CutTable(lake.table(CutTable.NAME)).newest();
+    } catch (IOException e) {
+      problems.add(Failures.describe(e));
+      return Optional.empty();
+    }
   }
 
   /** The tables of the streams named, with the tables beside them. */

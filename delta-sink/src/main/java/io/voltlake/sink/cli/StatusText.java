@@ -1,6 +1,7 @@
 package io.voltlake.sink.cli;
 
 import io.voltlake.sink.admin.TableJson;
+import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.lake.TableStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +42,18 @@ final class StatusText {
       }
     }
     return lines;
+  }
+
+  static String completeness(Cut cut, Instant now) {
+    return "Complete through %s (%s), at cut %s%s%s."
+        .formatted(
+            cut.completeThrough(),
+            ago(cut.completeThrough(), now),
+            cut.number(),
+            cut.missingRows() == 0 ? "" : ", with " + rows(cut.missingRows()) + " missing",
+            cut.rolledBackRows() == 0
+                ? ""
+                : ", with " + rows(cut.rolledBackRows()) + " rolled back");
   }
 
   private static List<String> cells(TableStatus table, Instant now) {

@@ -4,6 +4,7 @@ import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.cut.Source;
 import io.voltlake.sink.daemon.AllSettings;
 import io.voltlake.sink.kafka.KafkaRoute;
 import io.voltlake.sink.lake.AllowedLocations;
@@ -13,6 +14,9 @@ import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.storage.Stores;
 import io.voltlake.sink.text.SchemaHistory;
+import io.voltlake.sink.volt.VoltConnection;
+import io.voltlake.sink.volt.VoltDatabase;
+import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,6 +57,7 @@ final class Validation {
     attempt(() -> ServerSettings.check(settings));
     attempt(() -> SchemaHistory.load(settings));
     attempt(() -> KafkaRoute.check(settings));
+    attempt(() -> VoltSettings.check(settings));
   }
 
   /** Connects to each server, unless the settings are wrong: they might name someone else's. */
@@ -77,6 +82,31 @@ final class Validation {
     }
     if (KafkaRoute.isOn(settings)) {
       attempt(() -> passed.add("Kafka answers; topics to read: " + KafkaRoute.topics(settings)));
+    }
+    if (VoltSettings.isConnected(settings)) {
+      attempt(this::checkVoltDb);
+    }
+  }
+
+  /** The fence needs the same permission as the barrier, and has no effect on the database. */
+  private void checkVoltDb() throws IOException {
+    try (VoltDatabase volt = new VoltDatabase(settings)) {
+      passed.add(
+          "VoltDB answers; it exports: "
+              + volt.statistics().flushed().keySet().stream()
+                  .map(Source::stream)
+                  .distinct()
+                  .toList());
+      if (VoltSettings.takesCuts(settings)) {
+        long flush = volt.layout().flushInterval().toMillis();
+        try {
+          volt.fence();
+        } catch (VoltConnection.Refused refused) {
+          throw new IOException(
+              refused.getMessage() + " Cuts need it; cut.interval=0s turns them off.", refused);
+        }
+        passed.add("VoltDB allows cuts; its export flush interval is " + flush + " ms");
+      }
     }
   }
 

@@ -22,7 +22,9 @@ public record Change(
     COMPACT,
     VACUUM,
     RETRACT,
-    MIGRATE
+    MIGRATE,
+    /** Changes or drops rows of the cuts table. */
+    REVISE
   }
 
   static Change withoutFiles(Purpose purpose, TableDefinition definition, Map<String, Long> slots) {

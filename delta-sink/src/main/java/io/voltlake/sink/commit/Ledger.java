@@ -118,6 +118,16 @@ public record Ledger(Map<Long, List<Run>> partitions) {
     return rewinds;
   }
 
+  /** The runs of a partition that no rewind has replaced, in the order of their numbers. */
+  public List<Run> standing(long partition) {
+    List<Run> standing = new ArrayList<>();
+    for (Timeline timeline : Timeline.split(runs(partition))) {
+      cutFrom(standing, timeline.first());
+      standing.addAll(timeline.runs());
+    }
+    return standing;
+  }
+
   /** Takes the numbers from {@code sequence} on out of the runs, and counts their rows. */
   private static long cutFrom(List<Run> runs, long sequence) {
     long rows = 0;

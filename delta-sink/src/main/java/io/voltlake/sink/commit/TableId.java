@@ -13,7 +13,9 @@ public record TableId(String stream, Kind kind) {
   public enum Kind {
     STREAM(""),
     RETRACTED("retracted"),
-    DEAD_LETTERS("dead_letters");
+    DEAD_LETTERS("dead_letters"),
+    /** The one table of cuts, {@code voltlake$cuts}, which belongs to no stream. */
+    CUTS("cuts");
 
     private final String suffix;
 
@@ -29,7 +31,7 @@ public record TableId(String stream, Kind kind) {
 
   public static TableId of(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
-    for (Kind kind : List.of(Kind.RETRACTED, Kind.DEAD_LETTERS)) {
+    for (Kind kind : List.of(Kind.RETRACTED, Kind.DEAD_LETTERS, Kind.CUTS)) {
       if (lower.endsWith("$" + kind.suffix)) {
         return new TableId(lower.substring(0, lower.lastIndexOf('$')), kind);
       }

@@ -7,6 +7,7 @@ import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.KafkaRoute;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.storage.ObjectStore;
+import io.voltlake.sink.volt.VoltSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +20,7 @@ final class ActiveWriter implements Closeable {
   private final Settings settings;
   private final Monitor monitor;
   private @Nullable KafkaRoute kafka;
+  private @Nullable VoltWatcher volt;
   private final AtomicLong outrankedBy = new AtomicLong();
 
   ActiveWriter(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) {
@@ -44,6 +46,10 @@ final class ActiveWriter implements Closeable {
     }
     monitor.becameWriter(role.epoch());
     kafka = KafkaRoute.start(settings, monitor.watch(lake), monitor::sourceHealth);
+    if (VoltSettings.isConnected(settings)) {
+      // The lake itself tells the daemon when a table is fenced off.
+      volt = new VoltWatcher(settings, lake, lake, monitor, () -> {});
+    }
     return true;
   }
 
@@ -66,6 +72,9 @@ final class ActiveWriter implements Closeable {
 
   @Override
   public void close() {
+    if (volt != null) {
+      volt.close();
+    }
     if (kafka != null) {
       kafka.close();
     }

@@ -8,10 +8,10 @@ import io.voltlake.sink.kafka.KafkaSettings;
 import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.maintenance.MaintenanceSettings;
-import io.voltlake.sink.retract.RetractSettings;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.text.TextSettings;
+import io.voltlake.sink.volt.VoltSettings;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -28,7 +28,7 @@ public final class AllSettings {
               ImportSettings.ALL,
               KafkaSettings.ALL,
               CatalogSettings.ALL,
-              RetractSettings.ALL,
+              VoltSettings.ALL,
               AdminSettings.ALL)
           .flatMap(List::stream)
           .toList();

@@ -12,6 +12,7 @@ import io.voltlake.sink.server.BlockServer;
 import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.storage.Stores;
+import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -50,6 +51,7 @@ public final class Daemon {
   public void run() throws IOException, InterruptedException {
     LakeSettings.check(settings);
     KafkaRoute.check(settings);
+    VoltSettings.check(settings);
     String location = settings.get(StorageSettings.LAKE_URI);
     try (Admin admin = Admin.start(settings);
         BlockServer server = BlockServer.start(settings, admin.monitor().watch(sink))) {

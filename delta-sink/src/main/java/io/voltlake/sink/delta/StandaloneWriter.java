@@ -125,6 +125,7 @@ final class StandaloneWriter {
           case CREATE -> Operation.Name.CREATE_TABLE;
           case APPEND -> Operation.Name.STREAMING_UPDATE;
           case RETRACT -> Operation.Name.DELETE;
+          case REVISE -> Operation.Name.UPDATE;
           case MIGRATE -> Operation.Name.CHANGE_COLUMN;
           case CLAIM, COMPACT, VACUUM -> Operation.Name.MANUAL_UPDATE;
         };

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.voltlake.sink.commit.Partitioning;
 import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableSpec;
 import io.voltlake.sink.config.Settings;
@@ -62,6 +63,9 @@ final class TableLayout {
   }
 
   void checkName() throws Refusal {
+    if (id.kind() == TableId.Kind.CUTS) {
+      return; // Its name is ours, so the team's rule for names does not apply.
+    }
     String name = streamTableName();
     String shown = id.stream().replaceAll("\\p{Cntrl}", "?");
     String fix = "Set stream." + shown + ".table.name.";
@@ -83,11 +87,16 @@ final class TableLayout {
         .find(LakeSettings.ENVIRONMENT)
         .ifPresent(name -> properties.put("voltlake.environment", name));
     settings.find(LakeSettings.OWNER).ifPresent(name -> properties.put("voltlake.owner", name));
+    boolean cuts = id.kind() == TableId.Kind.CUTS;
+    if (cuts) {
+      properties.put(TableDefinition.FORMAT, "2");
+    }
+    Partitioning fixed = cuts ? Partitioning.NONE : Partitioning.BY_EXPORT_DATE;
     boolean own = id.kind() == TableId.Kind.STREAM;
     return new TableSpec(
         id,
         settings.get(LakeSettings.SOURCE),
-        own ? settings.get(LakeSettings.PARTITION_BY) : Partitioning.BY_EXPORT_DATE,
+        own ? settings.get(LakeSettings.PARTITION_BY) : fixed,
         own ? settings.find(LakeSettings.EXCLUDED_COLUMNS).orElse(Set.of()) : Set.of(),
         Retention.defaults(),
         properties,

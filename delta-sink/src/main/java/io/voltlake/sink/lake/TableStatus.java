@@ -62,6 +62,26 @@ public record TableStatus(
         state.definition().properties());
   }
 
+  public TableStatus withFindings(List<Gap> allGaps, List<Rewind> allRewinds) {
+    return new TableStatus(
+        stream,
+        kind,
+        location,
+        version,
+        epoch,
+        lastCommit,
+        latestExport,
+        rows,
+        liveFiles,
+        bytes,
+        allGaps,
+        allRewinds,
+        retractedRows,
+        schema,
+        partitionColumns,
+        properties);
+  }
+
   /** The table's name: the last part of its location. */
   public String tableName() {
     return location.substring(location.lastIndexOf('/') + 1);

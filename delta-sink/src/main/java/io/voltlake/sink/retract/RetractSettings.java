@@ -1,15 +1,18 @@
 package io.voltlake.sink.retract;
 
 import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.volt.VoltSettings;
 import java.util.List;
 
-/** How retract logs in to a VoltDB that has security turned on. */
+/**
+ * The former home of the login to VoltDB.
+ *
+ * @deprecated use {@link VoltSettings}
+ */
+@Deprecated
 public final class RetractSettings {
-  public static final Setting<String> VOLT_USER =
-      Setting.text("volt.user", "The VoltDB user as whom retract --volt reads statistics.");
-  public static final Setting<String> VOLT_PASSWORD =
-      Setting.text("volt.password", "That user's password.").asSecret();
-
+  public static final Setting<String> VOLT_USER = VoltSettings.USER;
+  public static final Setting<String> VOLT_PASSWORD = VoltSettings.PASSWORD;
   public static final List<Setting<?>> ALL = List.of(VOLT_USER, VOLT_PASSWORD);
 
   private RetractSettings() {}

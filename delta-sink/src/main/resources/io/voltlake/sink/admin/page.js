@@ -48,8 +48,8 @@ function sample(history, stream, now) {
     now,
     stored: stream.rowsStored,
     rate: comparable ? ((stream.rowsStored - before.stored) * 1000) / (now - before.now) : null,
-    // While rows wait, the last commit's figures would flatter the stream.
-    freshness: waiting ? stream.waitingSeconds : stream.freshnessSeconds,
+    freshness: stream.freshnessSeconds,
+    // While rows wait, the last commit's time would flatter the stream.
     commit: waiting ? null : stream.commitSeconds,
   });
   history.splice(0, history.length - POINTS);
@@ -72,6 +72,9 @@ function showStream({ element, history }, stream, now) {
   chart(part(".commit"), history.map((point) => point.commit), duration);
   show(part(".rows"), count(stream.rows));
   show(part(".newest"), ago(stream.newestRow, now));
+  const backlog = stream.backlogRows ? `${count(stream.backlogRows)} rows, ${duration(stream.backlogSeconds)}` : "";
+  show(part(".backlog"), backlog || count(stream.backlogRows));
+  part(".backlog").parentElement.hidden = stream.backlogRows == null;
   show(part(".files"), count(stream.liveFiles));
   show(part(".version"), count(stream.version));
   show(part(".repeats"), count(stream.repeatsDropped));
@@ -109,6 +112,28 @@ function showStreams(streams, now) {
   });
 }
 
+// A cut always waits a moment for its rows, so only a longer wait is explained.
+function cutTrouble({ volt, cut, nextCut }) {
+  const late = nextCut?.overdueSeconds > 5;
+  const held = Object.entries(late ? nextCut.heldBy : {}).map(([name, why]) => `Held back by ${name}: ${why}.`);
+  return [
+    cut?.missingRows > 0 && `${count(cut.missingRows)} rows are missing.`,
+    cut?.rolledBackRows > 0 && `${count(cut.rolledBackRows)} rows were rolled back.`,
+    ...held,
+    volt?.error ?? (late && nextCut.problem),
+  ].filter(Boolean);
+}
+
+function showCuts(status) {
+  const { completeThrough: through, nextCut } = status;
+  const now = Date.parse(status.time);
+  const reach = through ? `Complete through ${through} (${ago(through, now)}).` : nextCut && "No cut yet.";
+  const trouble = cutTrouble(status);
+  const text = [reach, ...trouble].filter(Boolean).join(" ");
+  show(byId("cuts"), text, trouble.length ? "behind" : "flowing");
+  byId("cuts").hidden = !text;
+}
+
 function showDaemon(role, notice) {
   show(byId("role"), role, role);
   show(byId("notice"), notice);
@@ -129,6 +154,7 @@ async function refresh() {
   showDaemon(status.role, status.role === "standby" ? "This daemon waits for the writer's lease." : empty);
   const about = [`epoch ${status.epoch}`, status.environment, `${status.source} → ${status.lake}`];
   show(byId("about"), about.filter(Boolean).join(" · "));
+  showCuts(status);
   showStreams(status.streams, Date.parse(status.time));
 }
 

@@ -27,6 +27,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MainTest {
   private static final Map<String, List<String>> OWN_ARGUMENTS =
       Map.of(
+          "wait",
+          List.of("--through=2026-01-01T00:00:00Z"),
           "accept",
           List.of("orders"),
           "import",

@@ -74,7 +74,14 @@ public final class SecuritySettings {
   }
 
   private TrustManager[] trust() throws IOException, GeneralSecurityException {
-    byte[] content = read(TRUSTSTORE);
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(certificates(TRUSTSTORE));
+    return trust.getTrustManagers();
+  }
+
+  /** The certificates in the PEM, PKCS12 or JKS file that a key names. */
+  public KeyStore certificates(String key) throws IOException, GeneralSecurityException {
+    byte[] content = read(key);
     KeyStore store;
     if (new String(content, UTF_8).contains("-----BEGIN CERTIFICATE-----")) {
       store = KeyStore.getInstance("PKCS12");
@@ -84,14 +91,12 @@ public final class SecuritySettings {
         store.setCertificateEntry("authority-" + store.size(), authority);
       }
     } else {
-      store = keyStore(TRUSTSTORE, content);
+      store = keyStore(key, content);
     }
     if (store.size() == 0) {
-      throw problem(TRUSTSTORE, "holds no certificate");
+      throw problem(key, "holds no certificate");
     }
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(store);
-    return trust.getTrustManagers();
+    return store;
   }
 
   /** The JDK's PKCS12 reader also opens JKS files. */

@@ -1,0 +1,143 @@
+package io.voltlake.sink.cli;
+
+import io.voltlake.sink.config.Setting;
+import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.cut.Cut;
+import io.voltlake.sink.cut.table.CutTable;
+import io.voltlake.sink.lake.Lake;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(
+    name = "wait",
+    description =
+        "Returns once the lake is complete through a time, and fails if rows before it are missing.")
+final class WaitCommand implements Callable<Integer> {
+  private static final long POLL_MILLIS = 500;
+  private static final Setting<Duration> TIMEOUT = Setting.duration("--timeout", "");
+
+  @Spec private CommandSpec spec;
+  @Mixin private SettingsOptions options;
+
+  @Option(
+      names = "--through",
+      required = true,
+      paramLabel = "TIME",
+      converter = Time.class,
+      description = "An ISO time with its offset, such as 2026-03-01T00:00:00Z.")
+  private Instant through;
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      converter = Time.class,
+      description = "Accepts the rows that were already missing at this time.")
+  private @Nullable Instant since;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      description = "How long to wait, such as 30m. 0s looks once. Without it, there is no limit.")
+  private String timeout = "";
+
+  /** A time without an offset is refused, since a guess could close the books hours early. */
+  static final class Time implements ITypeConverter<Instant> {
+    @Override
+    public Instant convert(String text) {
+      try {
+        OffsetDateTime time = OffsetDateTime.parse(text);
+        if (time.getYear() >= 1 && time.getYear() <= 9999) {
+          return time.toInstant();
+        }
+      } catch (DateTimeParseException e) {
+        // The message below says more than the parser's.
+      }
+      throw new TypeConversionException(
+          "expected a date, a time and an offset, such as 2026-03-01T00:00:00Z or 2026-03-01T00:00:00+01:00");
+    }
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Optional<Duration> limit = new Settings(Map.of(TIMEOUT.key(), timeout)).find(TIMEOUT);
+    long start = System.nanoTime();
+    try (Lake lake = Lake.reading(options.load())) {
+      CutTable cuts = new CutTable(lake.table(CutTable.NAME));
+      while (true) {
+        Optional<Cut> newest = cuts.newest();
+        if (newest.isPresent() && !newest.get().completeThrough().isBefore(through)) {
+          return report(cuts, newest.get());
+        } else if (limit.isPresent()
+            && Duration.ofNanos(System.nanoTime() - start).compareTo(limit.get()) >= 0) {
+          throw new IOException(notYet(newest));
+        }
+        Thread.sleep(POLL_MILLIS);
+      }
+    }
+  }
+
+  private int report(CutTable cuts, Cut newest) throws IOException {
+    Cut first = cuts.firstThrough(through).orElse(newest);
+    Optional<Cut> accepted = since == null ? Optional.empty() : cuts.lastAtOrBefore(since);
+    List<String> losses =
+        first.positions().stream()
+            .filter(
+                at -> lost(at, Optional.of(newest)) > 0 && at.missingRows() > lost(at, accepted))
+            .map(
+                at ->
+                    "%s in partition %s of %s"
+                        .formatted(
+                            at.missingRows() - lost(at, accepted), at.partition(), at.stream()))
+            .toList();
+    if (!losses.isEmpty()) {
+      throw new IOException(
+          "rows from before %s are missing: %s. 'voltlake status' lists the gaps, and --since accepts old ones."
+              .formatted(first.completeThrough(), String.join(", ", losses)));
+    }
+    if (newest.rolledBackRows() > 0) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "voltlake: the tables hold %s rows that VoltDB rolled back. The _settled views leave them out, and 'voltlake retract' removes them."
+                  .formatted(newest.rolledBackRows()));
+    }
+    spec.commandLine()
+        .getOut()
+        .println(
+            "Complete through " + first.completeThrough() + ", at cut " + first.number() + ".");
+    return ExitCode.OK;
+  }
+
+  /** The rows of the same partition that are missing in another cut. */
+  private static long lost(Cut.Position at, Optional<Cut> other) {
+    return other
+        .flatMap(cut -> cut.of(at.stream(), at.partition()))
+        .map(Cut.Position::missingRows)
+        .orElse(0L);
+  }
+
+  private String notYet(Optional<Cut> newest) {
+    return newest
+        .map(
+            cut ->
+                "the lake is complete through %s, and not yet through %s. The daemon's page says what holds cuts back."
+                    .formatted(cut.completeThrough(), through))
+        .orElse("the lake has no cut yet. The daemon publishes them when volt.servers is set.");
+  }
+}

@@ -1,0 +1,227 @@
+package io.voltlake.sink.cut.table;
+
+import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.Change;
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.DataFiles;
+import io.voltlake.sink.commit.IdentityRange;
+import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Rewrite;
+import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.cut.Cut;
+import io.voltlake.sink.table.TableHandle;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * The published cuts. Each call reads the table afresh, and opens only the files whose times can
+ * matter. Whoever does not publish cuts must open the table as a guest, or it would fence off the
+ * publisher.
+ */
+public final class CutTable {
+  /** The name under which a lake knows the table. */
+  public static final String NAME = new TableId("voltlake", TableId.Kind.CUTS).name();
+
+  /** How long a cut that is not permanent stays, at least. */
+  public static final Duration RECENT = Duration.ofHours(1);
+
+  private static final int ATTEMPTS = 20;
+
+  private final TableHandle table;
+
+  /** {@code table} is the lake's table {@link #NAME}, which need not exist yet. */
+  public CutTable(TableHandle table) {
+    this.table = table;
+  }
+
+  public Optional<Cut> newest() throws IOException {
+    return lastBefore(Long.MAX_VALUE);
+  }
+
+  /** The newest cut that is complete through a time no later than this. */
+  public Optional<Cut> lastAtOrBefore(Instant time) throws IOException {
+    return lastBefore(CutRows.micros(time) + 1);
+  }
+
+  /** The oldest cut that holds every transaction committed before this time. */
+  public Optional<Cut> firstThrough(Instant time) throws IOException {
+    long from = CutRows.micros(time);
+    List<DataFile> files = files(range -> range.latest() >= from);
+    // A file that lies wholly after the time has an answer, so later files cannot have a better
+    // one.
+    long bound =
+        files.stream()
+            .map(DataFile::identities)
+            .filter(range -> range.earliest() > from + 1000)
+            .mapToLong(IdentityRange::latest)
+            .min()
+            .orElse(Long.MAX_VALUE);
+    return best(
+        files.stream().filter(file -> file.identities().earliest() <= bound).toList(),
+        cut -> !cut.completeThrough().isBefore(time),
+        Comparator.comparingLong(Cut::number).reversed());
+  }
+
+  private Optional<Cut> lastBefore(long micros) throws IOException {
+    List<DataFile> files = files(range -> range.earliest() < micros);
+    long bound =
+        files.stream()
+            .map(DataFile::identities)
+            .filter(range -> range.latest() < micros)
+            .mapToLong(IdentityRange::earliest)
+            .max()
+            .orElse(Long.MIN_VALUE);
+    return best(
+        files.stream().filter(file -> file.identities().latest() >= bound).toList(),
+        cut -> CutRows.micros(cut.completeThrough()) < micros,
+        Comparator.comparingLong(Cut::number));
+  }
+
+  /** Commits a cut. A failure leaves it open whether it was committed. */
+  public void append(Cut cut) throws IOException {
+    Batch batch =
+        new Batch(NAME, List.of(CutRows.encode(List.of(cut))), Map.of(), Batch.INCOMPLETE);
+    table.withCommitter(committer -> committer.append(List.of(batch)));
+  }
+
+  /** Records which version of a stream's mirror equals a cut. It may be done again safely. */
+  public void recordMirrorVersion(Cut cut, String stream, long version) throws IOException {
+    long time = CutRows.micros(cut.completeThrough());
+    rewrite(
+        range -> range.earliest() <= time && time <= range.latest(),
+        row ->
+            Optional.of(
+                row.number() == cut.number() && !row.of(stream).isEmpty()
+                    ? CutRows.withPositions(row, List.of(mirrored(row.positions().get(0), version)))
+                    : row));
+  }
+
+  /**
+   * Removes the cuts that are neither permanent nor within {@link #RECENT} of the newest.
+   *
+   * @param thinnedThrough what the last call returned, so that older files need not be read
+   * @return the time through which the table is now thinned
+   */
+  public Instant thin(Cut newest, Instant thinnedThrough) throws IOException {
+    Instant before = newest.completeThrough().minus(RECENT);
+    rewrite(
+        range ->
+            range.earliest() < CutRows.micros(before)
+                && range.latest() >= CutRows.micros(thinnedThrough),
+        row ->
+            Optional.of(row)
+                .filter(cut -> cut.permanent() || !cut.completeThrough().isBefore(before)));
+    return before;
+  }
+
+  private static Cut.Position mirrored(Cut.Position at, long version) {
+    return new Cut.Position(
+        at.stream(),
+        at.partition(),
+        at.lastSequence(),
+        at.exportedThrough(),
+        at.missingRows(),
+        at.rolledBackRows(),
+        at.storedSequence(),
+        at.tableVersion(),
+        OptionalLong.of(version));
+  }
+
+  /** Of the wanted cuts in some files, the greatest. Only that one is held in memory. */
+  private Optional<Cut> best(List<DataFile> files, Predicate<Cut> wanted, Comparator<Cut> order)
+      throws IOException {
+    List<Cut> rows = new ArrayList<>();
+    for (DataFile file : files) {
+      table
+          .files()
+          .read(
+              file,
+              CutRows.SCHEMA,
+              range -> true,
+              block -> {
+                for (Cut row : CutRows.decode(block).stream().filter(wanted).toList()) {
+                  int rank = rows.isEmpty() ? 0 : order.compare(row, rows.get(0));
+                  if (rank > 0) {
+                    rows.clear();
+                  }
+                  if (rank >= 0) {
+                    rows.add(row);
+                  }
+                }
+              });
+    }
+    List<Cut.Position> positions = rows.stream().map(row -> row.positions().get(0)).toList();
+    return rows.stream().findFirst().map(row -> CutRows.withPositions(row, positions));
+  }
+
+  /** Changes or drops rows in the files chosen. Compaction can void that, so it is tried again. */
+  private void rewrite(Predicate<IdentityRange> chosen, Function<Cut, Optional<Cut>> change)
+      throws IOException {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      List<DataFile> files = files(chosen);
+      if (files.isEmpty()) {
+        return;
+      }
+      TableState state = table.snapshot();
+      List<NewFile> added = copy(state, files, change);
+      if (table.rewrite(
+          new Rewrite(
+              Change.Purpose.REVISE, CutRows.SCHEMA, CutRows.SCHEMA, files, added, Map.of()))) {
+        return;
+      }
+    }
+    throw new IOException(
+        table.store().uri("") + ": others kept replacing its files. It will be tried again.");
+  }
+
+  private List<NewFile> copy(
+      TableState state, List<DataFile> files, Function<Cut, Optional<Cut>> change)
+      throws IOException {
+    List<DataFile> oldestFirst = new ArrayList<>(files);
+    oldestFirst.sort(Comparator.comparingLong(file -> file.identities().earliest()));
+    long[] written = {0};
+    try (DataFiles.Writer writer = table.createFile(state.definition(), null)) {
+      for (DataFile file : oldestFirst) {
+        table
+            .files()
+            .read(
+                file,
+                CutRows.SCHEMA,
+                range -> true,
+                block -> {
+                  List<Cut> kept =
+                      CutRows.decode(block).stream()
+                          .flatMap(row -> change.apply(row).stream())
+                          .toList();
+                  if (!kept.isEmpty()) {
+                    writer.write(CutRows.encode(kept));
+                    written[0] += kept.size();
+                  }
+                });
+      }
+      return written[0] == 0 ? List.of() : List.of(writer.finish());
+    }
+  }
+
+  private List<DataFile> files(Predicate<IdentityRange> wanted) throws IOException {
+    return table.withCommitter(
+        committer -> {
+          committer.table().log().catchUp();
+          return committer.table().log().state().isEmpty()
+              ? List.of()
+              : committer.writableState().files().values().stream()
+                  .filter(file -> wanted.test(file.identities()))
+                  .toList();
+        });
+  }
+}
