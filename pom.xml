@@ -115,6 +115,18 @@
         <artifactId>minio</artifactId>
         <version>9.0.4</version>
       </dependency>
+      <!-- Its requests go through OkHttp, which is here already, so Netty is left out. -->
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-storage-blob</artifactId>
+        <version>12.35.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.azure</groupId>
+            <artifactId>azure-core-http-netty</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-jvm</artifactId>

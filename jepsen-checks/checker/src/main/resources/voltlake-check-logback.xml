@@ -7,6 +7,8 @@
     </encoder>
   </appender>
   <logger name="io.voltlake" level="${VOLTLAKE_LOG_LEVEL:-INFO}"/>
+  <!-- The Azure SDK logs failures that we retry or report ourselves. -->
+  <logger name="com.azure" level="OFF"/>
   <root level="ERROR">
     <appender-ref ref="stderr"/>
   </root>

@@ -27,6 +27,7 @@ class ArchitectureTest {
     "org.apache.parquet.., parquet",
     "io.delta.., delta",
     "io.minio.., storage",
+    "com.azure.., storage",
     "picocli.., cli",
     "io.micrometer.., admin"
   })

@@ -38,6 +38,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
     root.detachAndStopAllAppenders();
     root.addAppender(stderr);
     root.setLevel(Level.convertAnSLF4JLevel(settings.get(AdminSettings.LIBRARY_LOG_LEVEL)));
+    // The Azure SDK logs failures that we retry or report ourselves, and can quote a SAS token.
+    loggers.getLogger("com.azure").setLevel(Level.OFF);
     loggers
         .getLogger(OURS)
         .setLevel(Level.convertAnSLF4JLevel(settings.get(AdminSettings.LOG_LEVEL)));

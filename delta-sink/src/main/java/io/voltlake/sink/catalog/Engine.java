@@ -45,10 +45,14 @@ public enum Engine {
     return "'" + escaped + "'";
   }
 
-  /** A table's directory or S3 address, under the scheme that this engine expects. */
+  /** A table's directory or address in a store, under the scheme that this engine expects. */
   String location(String location) {
     if (location.matches("(?s)s3a?://.*")) {
       return s3Scheme + location.substring(location.indexOf("://") + "://".length());
+    }
+    if (location.matches("(?s)(abfs|wasb)s?://.*")) {
+      // Unity Catalog takes only abfss, and all four engines read it.
+      return location.replaceFirst("^[a-z]+(://[^.]+)\\.[a-z]+", "abfss$1.dfs");
     }
     // Without a scheme, these engines would look on their default file system.
     return this == DUCKDB ? location : "file://" + location;

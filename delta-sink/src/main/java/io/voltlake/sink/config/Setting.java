@@ -140,7 +140,9 @@ public record Setting<T>(
 
   /** A password in a URL is a secret under any key. */
   public static String withoutPasswords(String text) {
-    return text.replaceAll("://[^\\s@]+@", "://...@");
+    // In Azure, what comes before the @ is a container's name, and sig is a SAS token's secret.
+    return text.replaceAll("://(?![a-z0-9-]+@[a-z0-9]+\\.(dfs|blob)\\.)[^\\s@]+@", "://...@")
+        .replaceAll("([?&]sig=)[^\\s&]+", "$1...");
   }
 
   private static <T> Setting<T> oneOf(String key, String help, List<T> choices) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -29,6 +30,7 @@ public final class AllowedLocations {
               + " Once one environment has a list, each needs one.");
 
   private static final Pattern BUCKET = Pattern.compile("(?is)s3a?:/*(.*)");
+  private static final Pattern AZURE = Pattern.compile("(?is)(?:abfs|wasb)s?:/*([^/]*)(.*)");
   private static final String PREFIX = SETTING.prefix();
 
   /** A place that one environment may use, as a path that ends in a slash. */
@@ -128,6 +130,12 @@ public final class AllowedLocations {
     Matcher bucket = BUCKET.matcher(location);
     if (bucket.matches()) {
       return "s3:/" + Path.of("/" + bucket.group(1)).normalize() + "/";
+    }
+    Matcher azure = AZURE.matcher(location);
+    if (azure.matches()) {
+      // An account's blob host and its dfs host serve the same files.
+      String container = azure.group(1).toLowerCase(Locale.ROOT).replace(".blob.", ".dfs.");
+      return "abfss:/" + Path.of("/" + container + "/" + azure.group(2)).normalize() + "/";
     }
     Path given;
     try (ObjectStore store = Stores.open(location, new Settings(Map.of()))) {

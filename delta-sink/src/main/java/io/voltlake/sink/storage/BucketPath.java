@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * A place in a bucket. As in Hadoop and the AWS CLI, its text is literal: nothing is escaped.
+ * A place in an S3 bucket or an Azure container. As in Hadoop and the AWS CLI, its text is literal:
+ * nothing is escaped.
  *
  * @param origin the URI of the whole bucket, such as {@code s3://lake}
  * @param key without a slash at either end; "" is the whole bucket
@@ -16,6 +17,10 @@ import java.util.stream.Collectors;
 record BucketPath(String origin, String bucket, String key) {
   private static final Pattern S3 =
       Pattern.compile("(?s)((?i:s3a?)://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9]))(/.*)?");
+  private static final Pattern AZURE =
+      Pattern.compile(
+          "(?s)((?i:abfss?|wasbs?)://([a-z0-9][a-z0-9-]{1,61}[a-z0-9])"
+              + "@[a-z0-9]{3,24}\\.(?:dfs|blob)\\.[a-z0-9.]+)(/.*)?");
   private static final Pattern SLASH = Pattern.compile("/");
 
   static BucketPath inS3(String location) {
@@ -30,6 +35,17 @@ record BucketPath(String origin, String bucket, String key) {
           location
               + ": expected s3://bucket/prefix, with a bucket of 3 to 63 lower-case letters,"
               + " digits, dots and hyphens. The server's address goes in s3.endpoint.");
+    }
+    return of(parts);
+  }
+
+  static BucketPath inAzure(String location) {
+    Matcher parts = AZURE.matcher(location);
+    // The location is not repeated, because it may hold a token.
+    if (!parts.matches() || location.matches("(?s).*[?&]sig=.*")) {
+      throw new SettingsException(
+          "An Azure location is abfss://container@account.dfs.core.windows.net/prefix, with the"
+              + " container and the account in lower case. A SAS token goes in azure.sas.token.");
     }
     return of(parts);
   }

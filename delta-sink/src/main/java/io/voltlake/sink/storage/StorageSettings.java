@@ -16,7 +16,9 @@ public final class StorageSettings {
 
   public static final Setting<String> LAKE_URI =
       Setting.text(
-          "lake.uri", "The lake: a directory, file:, s3://bucket/prefix or s3a://bucket/prefix.");
+          "lake.uri",
+          "The lake: a directory, file:, s3://bucket/prefix, s3a://bucket/prefix or"
+              + " abfss://container@account.dfs.core.windows.net/prefix.");
   public static final Setting<String> ENDPOINT =
       Setting.text(
           "s3.endpoint",
@@ -33,7 +35,8 @@ public final class StorageSettings {
           "Whether the bucket goes in the path instead of the host name. Unless set, it does"
               + " everywhere but on Amazon S3.");
   public static final Setting<Path> CA_FILE =
-      Setting.path("s3.ca.file", "PEM certificates to trust for S3, besides the JVM's own.");
+      Setting.path(
+          "s3.ca.file", "PEM certificates to trust for S3 or Azure, besides the JVM's own.");
   public static final Setting<String> ACCESS_KEY =
       Setting.text(
               "s3.access.key",
@@ -60,16 +63,40 @@ public final class StorageSettings {
       Setting.text("s3.encryption.kms.key", "The key for s3.encryption=kms, if not the default.")
           .requiring(key -> key.matches("[!-~]+"), "expected a key's name, id or ARN");
   public static final Setting<Duration> TIMEOUT =
-      Setting.duration("s3.timeout", "How long a request may make no progress.")
+      Setting.duration("s3.timeout", "How long a request to S3 or Azure may make no progress.")
           .requiring(
               time -> time.toMillis() >= 100 && time.compareTo(Duration.ofHours(1)) <= 0,
               "must be between 100ms and 1h")
           .withDefault("10s");
   public static final Setting<Duration> RETRY_TIME =
       Setting.duration(
-              "s3.retry.time", "How long a request is sent again before its failure is reported.")
+              "s3.retry.time",
+              "How long a request to S3 or Azure is sent again before its failure is reported.")
           .requiring(time -> time.compareTo(Duration.ofDays(1)) <= 0, "must be at most 1d")
           .withDefault("10s");
+
+  static final Setting<String> AZURE_CONNECTION_STRING =
+      Setting.text(
+              "azure.connection.string",
+              "The storage account's connection string. Its BlobEndpoint, if any, overrides the host"
+                  + " in the location. Else AZURE_STORAGE_CONNECTION_STRING.")
+          .asSecret();
+  static final Setting<String> AZURE_SAS_TOKEN =
+      Setting.text(
+              "azure.sas.token",
+              "A shared access signature for the container. Else AZURE_STORAGE_SAS_TOKEN.")
+          .asSecret();
+  static final Setting<Boolean> AZURE_IDENTITY =
+      Setting.flag(
+              "azure.managed.identity",
+              "Take credentials from the managed identity of the Azure VM or node.")
+          .withDefault("false");
+  static final Setting<String> AZURE_IDENTITY_CLIENT =
+      Setting.text(
+          "azure.managed.identity.client.id", "The client id of a user-assigned identity.");
+  static final Setting<String> AZURE_IDENTITY_ENDPOINT =
+      Setting.text("azure.managed.identity.endpoint", "Where to ask for the identity's token.")
+          .withDefault("http://169.254.169.254");
 
   public static final List<Setting<?>> ALL =
       List.of(
@@ -85,7 +112,12 @@ public final class StorageSettings {
           ENCRYPTION,
           KMS_KEY,
           TIMEOUT,
-          RETRY_TIME);
+          RETRY_TIME,
+          AZURE_CONNECTION_STRING,
+          AZURE_SAS_TOKEN,
+          AZURE_IDENTITY,
+          AZURE_IDENTITY_CLIENT,
+          AZURE_IDENTITY_ENDPOINT);
 
   private StorageSettings() {}
 }

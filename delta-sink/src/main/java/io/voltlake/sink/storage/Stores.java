@@ -78,11 +78,18 @@ public final class Stores {
         BucketPath root = BucketPath.inS3(location);
         yield new BucketStore(new S3Bucket(root.bucket(), settings, environment), root);
       }
+      case "abfss", "abfs", "wasbs", "wasb" -> {
+        BucketPath root = BucketPath.inAzure(location);
+        yield new BucketStore(new AzureContainer(root, settings, environment), root);
+      }
       default ->
           throw new SettingsException(
               scheme
                   + ": locations are not supported. Use a directory, file:, s3://bucket/prefix or"
-                  + " s3a://bucket/prefix.");
+                  + " abfss://container@account.dfs.core.windows.net/prefix."
+                  + (scheme.equals("gs")
+                      ? " Google's S3 interface is no way round: it ignores If-None-Match."
+                      : ""));
     };
   }
 

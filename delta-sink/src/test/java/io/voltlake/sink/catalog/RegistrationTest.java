@@ -15,6 +15,14 @@ class RegistrationTest {
       new LakeTable("orders", "s3://lake/prod/orders", List.of("id"), List.of());
 
   @Test
+  void namesATableInAzureByItsDataLakeAddress() {
+    for (Engine engine : Engine.values()) {
+      assertThat(engine.location("wasbs://lake@acme.blob.core.windows.net/a.blob.b"))
+          .isEqualTo("abfss://lake@acme.dfs.core.windows.net/a.blob.b");
+    }
+  }
+
+  @Test
   void eachEngineGetsItsOwnStatementAndScheme() {
     assertThat(new Registration(Engine.DATABRICKS, MAIN).statements(List.of(ORDERS)))
         .containsExactly(

@@ -50,6 +50,23 @@ class AllowedLocationsTest {
   }
 
   @Test
+  void knowsAnAzureContainerUnderEachOfItsNames() {
+    values.put("allowed.locations.qa", "abfss://lake@acme.dfs.core.windows.net/qa");
+    values.put("allowed.locations.production", "abfss://lake@acme.dfs.core.windows.net/production");
+    assertThat(problems("lake.uri", "wasbs://lake@acme.blob.core.windows.net/qa/team")).isEmpty();
+    for (String other :
+        List.of(
+            "abfs://lake@acme.dfs.core.windows.net/qa/../production",
+            "abfss://other@acme.dfs.core.windows.net/qa",
+            "abfss://lake@other.dfs.core.windows.net/qa")) {
+      assertThat(problems("lake.uri", other))
+          .singleElement()
+          .asString()
+          .contains(other, "qa may only use");
+    }
+  }
+
+  @Test
   void bindsOneStreamsOwnLocation() {
     assertThat(problems("stream.ORDERS.table.location", "s3://lake/production/orders"))
         .singleElement()

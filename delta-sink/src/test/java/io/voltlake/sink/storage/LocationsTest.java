@@ -17,6 +17,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
+import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,6 +67,11 @@ class LocationsTest {
     "s3://,expected s3://bucket/prefix",
     "s3://Lake,lower-case",
     "s3://minio:9000/lake,s3.endpoint",
+    "gs://lake/x,Google's S3 interface",
+    "abfss://acme.dfs.core.invalid/lake,abfss://container@account",
+    "abfss://lake@acme.dfs.core.invalid/x?sv=1&sig=hunter2,azure.sas.token",
+    "abfss://lake@acme.dfs.core.invalid/a/../b,cannot have ..",
+    "wasbs://lake@acme.blob.core.invalid/x,azure.managed.identity=true",
     "s3://lake/a/../b,cannot have ..",
     "s3://key:hunter2/x@lake/a,must not hold credentials"
   })
@@ -114,6 +120,16 @@ class LocationsTest {
     S3Endpoint server = new S3Endpoint(settings, Map.of());
     assertThat(server.baseUrl().buildUrl(Http.Method.GET, "lake", "a b", server.region(), null))
         .hasToString(url);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"abfss://lake@acme.dfs.core.invalid/x", "WASBS://lake@acme.blob.core.invalid"})
+  void reachesAnAzureAccountAtItsBlobHost(String location) {
+    Settings settings = new Settings(Map.of("azure.sas.token", "sv=1&sig=x"));
+    assertThat(
+            AzureAccount.of(BucketPath.inAzure(location), settings, Map.of(), new OkHttpClient())
+                .endpoint())
+        .isEqualTo("https://acme.blob.core.invalid");
   }
 
   @Test

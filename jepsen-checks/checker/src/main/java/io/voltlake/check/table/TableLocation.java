@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -35,8 +36,19 @@ public final class TableLocation {
     return new TableLocation(root, new DiskStorage());
   }
 
-  /** Takes a directory, {@code file:}, {@code s3://} or {@code s3a://}. */
+  /** A table at {@code abfss://} or {@code wasbs://}, with the credentials in these variables. */
+  public static TableLocation inAzure(String uri, Map<String, String> environment) {
+    return new TableLocation(uri.replaceAll("/+$", ""), new AzureStorage(uri, environment));
+  }
+
+  /**
+   * Takes a directory, {@code file:}, {@code s3://}, {@code s3a://} or a location in Azure, whose
+   * credentials come from this process's variables.
+   */
   public static TableLocation of(String uri, S3Access s3) {
+    if (uri.matches("(?s)(abfs|wasb)s?://.*")) {
+      return inAzure(uri, System.getenv());
+    }
     if (uri.startsWith("s3://") || uri.startsWith("s3a://")) {
       return new TableLocation(uri.replaceAll("/+$", ""), new S3Storage(s3));
     }
@@ -45,7 +57,7 @@ public final class TableLocation {
     }
     if (SCHEME.matcher(uri).matches()) {
       throw new IllegalArgumentException(
-          "Cannot read " + uri + ". Give a directory, file:, s3:// or s3a://.");
+          "Cannot read " + uri + ". Give a directory, file:, s3://, s3a:// or abfss://.");
     }
     return of(Path.of(uri));
   }
