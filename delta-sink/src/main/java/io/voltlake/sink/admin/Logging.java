@@ -40,6 +40,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
     root.setLevel(Level.convertAnSLF4JLevel(settings.get(AdminSettings.LIBRARY_LOG_LEVEL)));
     // The Azure SDK logs failures that we retry or report ourselves, and can quote a SAS token.
     loggers.getLogger("com.azure").setLevel(Level.OFF);
+    // It would log an error each time that the Kafka route ends a poll because it is full.
+    loggers
+        .getLogger("org.apache.kafka.clients.consumer.internals.CompletedFetch")
+        .setLevel(Level.OFF);
     loggers
         .getLogger(OURS)
         .setLevel(Level.convertAnSLF4JLevel(settings.get(AdminSettings.LOG_LEVEL)));

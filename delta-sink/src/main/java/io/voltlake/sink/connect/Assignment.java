@@ -7,6 +7,7 @@ import io.voltlake.sink.kafka.Feeds;
 import io.voltlake.sink.kafka.Feeds.Demand;
 import io.voltlake.sink.kafka.KafkaSettings;
 import io.voltlake.sink.kafka.Message;
+import io.voltlake.sink.kafka.Probe;
 import io.voltlake.sink.kafka.Reading;
 import io.voltlake.sink.kafka.TopicState;
 import io.voltlake.sink.lake.Lake;
@@ -23,6 +24,8 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -35,17 +38,23 @@ import org.slf4j.LoggerFactory;
 final class Assignment implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
   private static final long TICK_MILLIS = 50;
+  private static final long MARKER_CHECK_MILLIS = 1000;
 
   private final Brokers brokers;
   private final SinkTaskContext context;
   private final Set<TopicPartition> assigned;
   private final Lake lake;
   private final Feeds feeds;
+  private final Settings settings;
   private Map<String, Demand> flowing = Map.of();
+  private Map<TopicPartition, Long> behind = Map.of();
+  private long checkMarkersAt = Long.MIN_VALUE;
+  private @Nullable Probe probe;
 
   Assignment(
       Settings settings, Brokers brokers, SinkTaskContext context, Set<TopicPartition> assigned)
       throws IOException {
+    this.settings = settings;
     this.brokers = brokers;
     this.context = context;
     this.assigned = assigned;
@@ -88,6 +97,10 @@ final class Assignment implements AutoCloseable {
           .add(message(record));
     }
     byPartition.forEach((partition, messages) -> deliver(partition, messages, now));
+    if (now >= checkMarkersAt) {
+      passMarkers(now);
+      checkMarkersAt = Feeds.now() + MARKER_CHECK_MILLIS;
+    }
     steer(feeds.step(now));
     context.timeout(TICK_MILLIS);
   }
@@ -128,6 +141,52 @@ final class Assignment implements AutoCloseable {
         : Long.MAX_VALUE;
   }
 
+  /**
+   * Connect never shows a transaction's marker, so a partition that ends in one stays behind. Once
+   * retention had passed the marker it would look like a lost message, so step over it now.
+   */
+  private void passMarkers(long now) {
+    Map<TopicPartition, Long> before = behind;
+    behind = new HashMap<>();
+    for (Demand demand : flowing.values()) {
+      for (int partition = 0; partition < demand.partitions(); partition++) {
+        if (demand.reading().isBehind(partition)) {
+          behind.put(
+              new TopicPartition(demand.topic(), partition), demand.reading().offset(partition));
+        }
+      }
+    }
+    Map<TopicPartition, Long> stalled = new HashMap<>(behind);
+    stalled.entrySet().retainAll(before.entrySet());
+    if (stalled.isEmpty()) {
+      return;
+    }
+    try {
+      probe = probe == null ? new Probe(settings) : probe;
+      probe
+          .skipMarkers(stalled)
+          .forEach(
+              (partition, next) ->
+                  Objects.requireNonNull(flowing.get(partition.topic()))
+                      .reading()
+                      .accept(partition.partition(), List.of(), next, now));
+    } catch (OffsetOutOfRangeException e) {
+      e.partitions()
+          .forEach(
+              partition ->
+                  Objects.requireNonNull(flowing.get(partition.topic()))
+                      .reading()
+                      .end(
+                          new Refusal(
+                              Refusal.Reason.UNAVAILABLE,
+                              "Kafka no longer has the next offset of %s; checking the table's offsets."
+                                  .formatted(partition))));
+    } catch (KafkaException e) {
+      LOG.debug(
+          "cannot look for transaction markers ({}); trying again", e.getClass().getSimpleName());
+    }
+  }
+
   /** Pauses the topics that have no room, and resumes the others where their readings are. */
   private void steer(Set<Demand> demands) {
     Map<String, Demand> wanted = new HashMap<>();
@@ -143,7 +202,7 @@ final class Assignment implements AutoCloseable {
       if (demand == null || partition.partition() >= demand.partitions()) {
         context.pause(partition);
       } else {
-        context.offset(partition, demand.reading().offset(partition.partition()));
+        context.offset(partition, demand.reading().seek(partition.partition()));
         context.resume(partition);
       }
     }
@@ -176,6 +235,9 @@ final class Assignment implements AutoCloseable {
       Thread.currentThread().interrupt();
     } finally {
       lake.close();
+      if (probe != null) {
+        probe.close();
+      }
     }
   }
 }

@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -23,6 +25,9 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Questions to Kafka's brokers. None blocks, and each fails with a {@link Refusal}. */
 public final class Brokers implements AutoCloseable {
@@ -46,7 +51,30 @@ public final class Brokers implements AutoCloseable {
     return ask(
             "describe topic " + topic,
             admin.describeTopics(List.of(topic), options).allTopicNames())
-        .thenCompose(described -> withOffsets(requireNonNull(described.get(topic))));
+        .thenCompose(described -> withOffsets(requireNonNull(described.get(topic))))
+        .thenCombine(
+            isCompacted(topic),
+            (state, compacted) -> new TopicState(topic, state.id(), state.partitions(), compacted));
+  }
+
+  /** False also if the account may not ask, since reading a topic does not need that permission. */
+  private CompletableFuture<Boolean> isCompacted(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS);
+    return ask(
+            "read the settings of topic " + topic,
+            admin.describeConfigs(List.of(resource), options).all())
+        .thenApply(
+            configs -> requireNonNull(configs.get(resource)).get(TopicConfig.CLEANUP_POLICY_CONFIG))
+        .thenApply(
+            policy ->
+                policy != null
+                    && String.valueOf(policy.value()).contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+        .exceptionallyCompose(
+            failure ->
+                Refusal.of(failure).getCause() instanceof AuthorizationException
+                    ? CompletableFuture.completedFuture(false)
+                    : CompletableFuture.failedFuture(failure));
   }
 
   CompletableFuture<Void> mirror(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
@@ -92,7 +120,11 @@ public final class Brokers implements AutoCloseable {
           if (failure == null) {
             answer.complete(value);
           } else {
-            answer.completeExceptionally(unavailable(servers, what, failure));
+            Refusal refusal = unavailable(servers, what, failure);
+            // Other causes stay out of it, as they can quote a password.
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            answer.completeExceptionally(
+                cause instanceof AuthorizationException ? refusal.initCause(cause) : refusal);
           }
         });
     return answer;

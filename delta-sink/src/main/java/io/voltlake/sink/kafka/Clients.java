@@ -73,7 +73,7 @@ final class Clients {
 
   /** A consumer in no group: the table, not Kafka, says where to read. */
   static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(Settings settings) {
-    return new KafkaConsumer<>(properties(settings));
+    return new BoundedConsumer(properties(settings));
   }
 
   /** A client's failure in words that are safe to log. */

@@ -73,7 +73,10 @@ final class DeadLetters {
     if (bytes == null) {
       column.addNull();
     } else {
-      column.addBytes(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+      column.addBytes(
+          bytes.array(),
+          bytes.arrayOffset() + bytes.position(),
+          Math.min(bytes.remaining(), Message.MAX_BYTES));
     }
   }
 }

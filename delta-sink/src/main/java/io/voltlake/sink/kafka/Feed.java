@@ -57,7 +57,7 @@ final class Feed {
           submit(reading, allowance, now);
         }
       }
-    } catch (Refusal | RuntimeException e) {
+    } catch (Refusal | RuntimeException | Error e) {
       abandon(
           e instanceof SettingsException
               ? Refusal.incompatible(String.valueOf(e.getMessage()))
@@ -157,7 +157,7 @@ final class Feed {
       if (commit == null && reading != null && !reading.isEmpty()) {
         send(reading, now);
       }
-    } catch (Refusal | RuntimeException e) {
+    } catch (Refusal | RuntimeException | Error e) {
       abandon(Refusal.of(e), now);
     }
     return commit == null;

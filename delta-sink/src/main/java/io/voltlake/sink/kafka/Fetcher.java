@@ -20,6 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 
@@ -27,11 +28,19 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 final class Fetcher implements AutoCloseable {
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final String servers;
+  private final Metric connections;
   private Map<String, Demand> assigned = Map.of();
+  private Object connectionsAtSeek;
 
   Fetcher(Settings settings) {
     this.consumer = Clients.consumer(settings);
     this.servers = settings.get(KafkaSettings.BOOTSTRAP_SERVERS);
+    this.connections =
+        consumer.metrics().values().stream()
+            .filter(metric -> metric.metricName().name().equals("connection-creation-total"))
+            .findAny()
+            .orElseThrow();
+    this.connectionsAtSeek = connections.metricValue();
   }
 
   void deliver(Set<Demand> demands, Duration longestWait) {
@@ -40,8 +49,21 @@ final class Fetcher implements AutoCloseable {
     try {
       records = consumer.poll(longestWait);
     } catch (KafkaException e) {
-      Refusal refusal = Brokers.unavailable(servers, "fetch messages", e);
+      Refusal refusal =
+          e instanceof OffsetOutOfRangeException moved
+              ? new Refusal(
+                  Refusal.Reason.UNAVAILABLE,
+                  "Kafka no longer has the offsets %s; checking the table's offsets."
+                      .formatted(moved.offsetOutOfRangePartitions()))
+              : Brokers.unavailable(servers, "fetch messages", e);
       blamed(e).forEach(demand -> demand.reading().end(refusal));
+      return;
+    }
+    if (!connectionsAtSeek.equals(connections.metricValue())) {
+      // A broker may have restarted with less than it had. Kafka's own check, by leader epoch,
+      // misses one that came back from a backup, so compare the last messages again.
+      connectionsAtSeek = connections.metricValue();
+      assigned.values().forEach(this::seek);
       return;
     }
     long now = Feeds.now();
@@ -74,10 +96,17 @@ final class Fetcher implements AutoCloseable {
     consumer.assign(partitions);
     for (Demand demand : demands) {
       if (!demand.equals(assigned.get(demand.topic()))) {
-        demand.reading().offsets().forEach(consumer::seek);
+        seek(demand);
       }
     }
     assigned = byTopic;
+  }
+
+  private void seek(Demand demand) {
+    for (int partition = 0; partition < demand.partitions(); partition++) {
+      consumer.seek(
+          new TopicPartition(demand.topic(), partition), demand.reading().seek(partition));
+    }
   }
 
   /** The topics that a failure is about, or all if it names none. */

@@ -6,7 +6,10 @@ import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.Feeds.Demand;
 import java.io.Closeable;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -84,13 +88,42 @@ public final class KafkaRoute implements Closeable {
     }
   }
 
+  /** Names each of these topics that is compacted, or whose newest messages are Avro. */
+  public static List<String> problems(Settings settings, List<String> topics) throws Refusal {
+    List<String> problems = new ArrayList<>();
+    try (Brokers brokers = new Brokers(settings);
+        Probe probe = new Probe(settings)) {
+      Map<TopicPartition, Long> newest = new HashMap<>();
+      for (CompletableFuture<TopicState> described :
+          topics.stream().map(brokers::describe).toList()) {
+        TopicState topic = described.join();
+        topic.problem().ifPresent(problems::add);
+        for (int partition = 0; partition < topic.partitions().size(); partition++) {
+          TopicState.Range held = topic.partitions().get(partition);
+          if (held.oldest() < held.end()) {
+            // The very last offset may be a transaction's marker.
+            newest.put(
+                new TopicPartition(topic.name(), partition),
+                Math.max(held.oldest(), held.end() - 2));
+          }
+        }
+      }
+      probe
+          .topicsWithAvro(newest)
+          .forEach(topic -> problems.add("topic %s: %s.".formatted(topic, Message.AVRO)));
+      return problems;
+    } catch (KafkaException | CompletionException e) {
+      throw refusal(settings, e);
+    }
+  }
+
   private void run() {
     try {
       do {
         try (Brokers brokers = new Brokers(settings);
             Fetcher fetcher = new Fetcher(settings)) {
           read(brokers, fetcher);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
           health.report(ALL_STREAMS, refusal(settings, e));
         }
       } while (!closing.await(discoveryMillis, TimeUnit.MILLISECONDS));

@@ -37,9 +37,14 @@ public final class Reading {
   private final OnError onError;
   private final long maxDelayMillis;
   private final long maxSize;
+
+  /** By partition, the offset of a message that must come again, unchanged, before any new one. */
+  private final Map<Integer, Long> toCompare = new HashMap<>();
+
   private TopicState topic;
   private long size;
   private long dueAt = NEVER;
+  private long movedAt = Long.MIN_VALUE;
   private boolean inBacklog;
   private @Nullable Refusal end;
   private boolean halted;
@@ -61,18 +66,38 @@ public final class Reading {
     this.onError = settings.get(KafkaSettings.ON_ERROR);
     this.maxDelayMillis = settings.get(TextSettings.BATCH_MAX_DELAY).toMillis();
     this.maxSize = settings.get(KafkaSettings.BATCH_MAX_SIZE);
+    if (!bookmark.truncated().isEmpty()) {
+      LOG.warn(
+          "topic {} was truncated: Kafka no longer has the last messages that {} read from partitions {}. Reading those again from their oldest message; rows that the table has are dropped.",
+          topic.name(),
+          stream,
+          bookmark.truncated());
+      dueAt = now;
+    }
   }
 
   /** The offset of the next message that a partition must deliver. */
   public long offset(int partition) {
-    return bookmark.offset(partition);
+    return toCompare.getOrDefault(partition, bookmark.offset(partition));
   }
 
-  /** As {@link #offset}, for every partition known. */
+  /** Where a consumer must start on a partition: at the last message read, to see it unchanged. */
+  public long seek(int partition) {
+    toCompare.remove(partition);
+    bookmark.lastRead(partition, topic).ifPresent(last -> toCompare.put(partition, last));
+    return offset(partition);
+  }
+
+  /** Whether Kafka was last seen to have offsets that a partition has not delivered. */
+  public boolean isBehind(int partition) {
+    return offset(partition) < topic.partitions().get(partition).end();
+  }
+
+  /** The offset of the next new message, for every partition known. */
   public Map<TopicPartition, Long> offsets() {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (int partition = 0; partition < partitions(); partition++) {
-      offsets.put(new TopicPartition(topic.name(), partition), offset(partition));
+      offsets.put(new TopicPartition(topic.name(), partition), bookmark.offset(partition));
     }
     return offsets;
   }
@@ -82,16 +107,48 @@ public final class Reading {
     if (end != null) {
       return;
     }
+    try {
+      takeAll(partition, messages, nextOffset, now);
+    } catch (RuntimeException | Error e) {
+      // Half a row may have been added, so nothing of this batch is committed.
+      dueAt = NEVER;
+      end = Refusal.of(e);
+    }
+  }
+
+  private void takeAll(int partition, Iterable<Message> messages, long nextOffset, long now) {
+    long next = bookmark.offset(partition);
     long reached = nextOffset;
+    Message last = null;
     for (Message message : messages) {
-      if (!take(message)) {
+      if (message.offset() < next) {
+        if (bookmark.isLastRead(message)) {
+          toCompare.remove(partition);
+        }
+      } else if (toCompare.containsKey(partition)) {
+        break;
+      } else if (take(message)) {
+        last = message;
+      } else {
         reached = message.offset();
         break;
       }
     }
     size = decoder.sizeInBytes() + deadLetters.sizeInBytes();
-    if (reached != offset(partition)) {
+    if (last != null) {
+      bookmark.noteLastRead(last);
+    }
+    if (nextOffset > toCompare.getOrDefault(partition, NEVER)) {
+      bookmark.markTruncated(partition);
+      dueAt = now;
+      end(
+          new Refusal(
+              Refusal.Reason.UNAVAILABLE,
+              "topic %s was truncated: offset %d of partition %d is no longer the message that was read there. The partition will be read again."
+                  .formatted(topic.name(), offset(partition), partition)));
+    } else if (reached > next) {
       bookmark.moveTo(partition, reached);
+      movedAt = now;
       dueAt = Math.min(dueAt, now + maxDelayMillis);
     }
   }
@@ -102,6 +159,16 @@ public final class Reading {
     if (value == null) {
       return reject(message, "the message has no value", false);
     }
+    if (message.isAvro()) {
+      return reject(message, Message.AVRO, true);
+    }
+    if (value.remaining() > Message.MAX_BYTES) {
+      return reject(
+          message,
+          "the message has %d bytes, more than any row. A dead letter keeps the first %d"
+              .formatted(value.remaining(), Message.MAX_BYTES),
+          false);
+    }
     try {
       int start = value.arrayOffset() + value.position();
       decoder.decode(value.array(), start, value.remaining(), message.timestampMicros());
@@ -111,9 +178,13 @@ public final class Reading {
     }
   }
 
-  /** Puts a message aside, or halts at it and returns false. */
-  private boolean reject(Message message, String reason, boolean lacksIdentity) {
-    if (onError == OnError.DEAD_LETTER_ALL || (onError == OnError.DEAD_LETTER && !lacksIdentity)) {
+  /**
+   * Puts a message aside, or halts at it and returns false.
+   *
+   * @param recurring whether the exporter's settings are the cause, so that all messages will fail
+   */
+  private boolean reject(Message message, String reason, boolean recurring) {
+    if (onError == OnError.DEAD_LETTER_ALL || (onError == OnError.DEAD_LETTER && !recurring)) {
       deadLetters.add(message, reason);
       return true;
     }
@@ -128,7 +199,7 @@ public final class Reading {
                     reason,
                     stream,
                     KafkaSettings.ON_ERROR.key(),
-                    lacksIdentity ? "dead-letter-all" : "dead-letter")));
+                    recurring ? "dead-letter-all" : "dead-letter")));
     return false;
   }
 
@@ -151,6 +222,14 @@ public final class Reading {
 
   void surveyed(TopicState latest, long askedAt) throws Refusal {
     bookmark.checkSameTopic(stream, latest);
+    latest.requireReadable();
+    // An answer from before the last messages came is rightly behind them.
+    if (askedAt > movedAt && bookmark.isBeyond(latest)) {
+      throw new Refusal(
+          Refusal.Reason.UNAVAILABLE,
+          "topic %s was truncated: it ends before the offsets that were read. It will be read again."
+              .formatted(topic.name()));
+    }
     // A broker that has not yet heard of new partitions must not make us forget them.
     if (latest.partitions().size() >= partitions()) {
       topic = latest;

@@ -36,10 +36,24 @@ class BookmarkTest {
   }
 
   @Test
-  void refusesATopicThatEndsBeforeTheTablesOffset() throws Refusal {
-    Map<String, Long> stored = progress(5);
-    assertThatThrownBy(() -> resume(stored, 0, ID, new Range(0, 4)))
-        .hasMessageContaining("truncated");
+  void readsAPartitionAgainThatEndsBeforeTheTablesOffset() throws Refusal {
+    Bookmark again = resume(progress(5, 5), 0, ID, new Range(2, 4), new Range(0, 9));
+
+    assertThat(again.truncated()).containsExactly(0);
+    assertThat(List.of(again.offset(0), again.offset(1))).containsExactly(2L, 5L);
+  }
+
+  @Test
+  void findsTheLastMessageReadAtAnyOffsetWhileKafkaHasIt() throws Refusal {
+    long last = (7L << 32) - 1;
+    Bookmark read = resume(Map.of(), 0, ID, new Range(0, 0));
+    read.noteLastRead(new Message(0, last, 1, null, null));
+    read.moveTo(0, last + 3);
+
+    assertThat(read.lastRead(0, new TopicState("t", ID, List.of(new Range(last, last + 3)))))
+        .hasValue(last);
+    assertThat(read.lastRead(0, new TopicState("t", ID, List.of(new Range(last + 1, last + 3)))))
+        .isEmpty();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.voltlake.sink.commit.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -145,6 +146,109 @@ class FeedsTest {
       rig.send("s0", 0, "\"note\"".getBytes(UTF_8));
       rig.runSeconds(10);
       assertThat(rig.sink.sequences("s0$dead_letters")).containsExactly(0L);
+    }
+  }
+
+  @Property(tries = 60, seed = "6")
+  void storesEveryMessageThatKafkaHasWhateverItLostBefore(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    try (Rig rig = new Rig(1, Map.of("batch.max.delay", "1s"))) {
+      List<Long> held = new ArrayList<>();
+      for (long event = 1; event < 300; event++) {
+        switch (random.nextInt(20)) {
+          case 0 -> rig.sink.fail(random.nextBoolean());
+          case 1 -> rig.restart();
+          case 2 -> {
+            held.subList(random.nextInt(held.size() + 1), held.size()).clear();
+            rig.truncate("s0", 0, held.size());
+          }
+          case 3, 4, 5 -> rig.sink.commit(stream -> true);
+          case 6, 7, 8, 9 -> rig.poll(random.nextInt(2000));
+          default -> {
+            held.add(event);
+            rig.send("s0", 0, row(event, ""));
+          }
+        }
+      }
+      rig.runSeconds(150);
+
+      assertThat(new HashSet<>(rig.sink.sequences("s0")).containsAll(held)).isTrue();
+      assertThat(rig.faults).isEmpty();
+    }
+  }
+
+  @Test
+  void haltsAtAvroBeforeAnyOffsetMovesAlsoAfterARestart() throws IOException {
+    try (Rig rig = new Rig(1, Map.of())) {
+      rig.send("s0", 0, new byte[] {0, 0, 0, 0, 7, 2, 4});
+      rig.runSeconds(20);
+      rig.restart();
+      rig.runSeconds(20);
+
+      assertThat(rig.faults.get("s0")).hasMessageContaining("Remove type=avro");
+      assertThat(rig.sink.progressOf("s0")).isEmpty();
+    }
+  }
+
+  @Test
+  void haltsForAsLongAsTheTopicIsCompacted() throws IOException {
+    try (Rig rig = new Rig(1, Map.of())) {
+      rig.compacted = true;
+      rig.send("s0", 0, row(1, ""));
+      rig.runSeconds(60);
+      assertThat(rig.faults.get("s0")).hasMessageContaining("cleanup.policy");
+      assertThat(rig.sink.progressOf("s0")).isEmpty();
+
+      rig.compacted = false;
+      rig.runSeconds(30);
+      assertThat(rig.sink.sequences("s0")).containsExactly(1L);
+      assertThat(rig.faults).isEmpty();
+    }
+  }
+
+  @Test
+  void reportsAnErrorInAStepAndTriesAgain() throws IOException {
+    try (Rig rig = new Rig(1, Map.of())) {
+      rig.send("s0", 0, row(1, ""));
+      rig.runSeconds(10);
+      rig.describeFailure = new StackOverflowError();
+      rig.runSeconds(10);
+      assertThat(rig.faults.get("s0")).hasMessageContaining("StackOverflowError");
+
+      rig.describeFailure = null;
+      rig.send("s0", 0, row(2, ""));
+      rig.runSeconds(30);
+      assertThat(rig.sink.sequences("s0")).containsExactly(1L, 2L);
+    }
+  }
+
+  @Test
+  void commitsNothingOfABatchThatAnErrorInterrupted() throws IOException {
+    try (Rig rig = new Rig(1, Map.of())) {
+      rig.send("s0", 0, row(1, ""));
+      rig.poll(0);
+      Iterable<Message> failing =
+          () -> {
+            throw new OutOfMemoryError();
+          };
+      rig.demands().forEach(demand -> demand.reading().accept(0, failing, 9, 0));
+      rig.poll(0);
+      assertThat(rig.sink.waiting()).isEmpty();
+      assertThat(rig.faults.get("s0")).hasMessageContaining("OutOfMemoryError");
+
+      rig.runSeconds(30);
+      assertThat(rig.sink.sequences("s0")).containsExactly(1L);
+    }
+  }
+
+  @Test
+  void putsAsideOnlyTheStartOfAMessageLargerThanAnyRow() throws IOException {
+    try (Rig rig = new Rig(1, Map.of())) {
+      rig.send("s0", 0, new byte[3 * Message.MAX_BYTES]);
+      rig.runSeconds(10);
+
+      assertThat(rig.sink.batches("s0$dead_letters").get(0).sizeInBytes())
+          .isLessThan(Message.MAX_BYTES + 1000);
     }
   }
 

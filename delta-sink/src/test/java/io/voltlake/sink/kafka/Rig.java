@@ -15,11 +15,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds on a clock that the test moves, between topics in memory and a {@link HeldSink}. */
 final class Rig implements AutoCloseable {
@@ -34,6 +37,8 @@ final class Rig implements AutoCloseable {
   private final Settings settings;
   private Feeds feeds;
   private long now;
+  boolean compacted;
+  @Nullable Error describeFailure;
 
   Rig(int streams, Map<String, String> overrides) throws IOException {
     ddl = Files.createTempFile("schema", ".sql");
@@ -74,8 +79,15 @@ final class Rig implements AutoCloseable {
     return log.size() - 1;
   }
 
+  /** The partition loses its tail, and gives those offsets out again. */
+  void truncate(String name, int partition, int end) {
+    List<byte[]> log = partitions("t-" + name).get(partition);
+    log.subList(Math.min(end, log.size()), log.size()).clear();
+  }
+
   /** Forgets all that is not in the sink, as a crash does. */
   void restart() {
+    faults.clear();
     feeds = newFeeds();
   }
 
@@ -86,8 +98,20 @@ final class Rig implements AutoCloseable {
     for (Demand demand : feeds.step(now)) {
       for (int partition = 0; partition < PARTITIONS; partition++) {
         List<byte[]> log = partitions(demand.topic()).get(partition);
-        int from = Math.toIntExact(demand.reading().offset(partition));
-        int to = Math.min(log.size(), from + MESSAGES_PER_POLL);
+        int from = Math.toIntExact(demand.reading().seek(partition));
+        if (from > log.size()) {
+          demand.reading().end(new Refusal(Refusal.Reason.UNAVAILABLE, "out of range"));
+        }
+        int to =
+            Math.min(
+                log.size(),
+                (int)
+                        demand
+                            .reading()
+                            .offsets()
+                            .get(new TopicPartition(demand.topic(), partition))
+                            .longValue()
+                    + MESSAGES_PER_POLL);
         List<Message> messages = new ArrayList<>();
         for (int offset = from; offset < to; offset++) {
           messages.add(new Message(partition, offset, 7, null, ByteBuffer.wrap(log.get(offset))));
@@ -109,6 +133,10 @@ final class Rig implements AutoCloseable {
     run(seconds, 1000, stream -> true);
   }
 
+  Set<Demand> demands() {
+    return feeds.step(now);
+  }
+
   long heldBytes() {
     return feeds.heldBytes();
   }
@@ -126,10 +154,13 @@ final class Rig implements AutoCloseable {
   }
 
   private CompletableFuture<TopicState> describe(String topic) {
+    if (describeFailure != null) {
+      throw describeFailure;
+    }
     List<TopicState.Range> ranges =
         partitions(topic).stream().map(log -> new TopicState.Range(0, log.size())).toList();
     return CompletableFuture.completedFuture(
-        new TopicState(topic, new Uuid(-5, topic.hashCode()), ranges));
+        new TopicState(topic, new Uuid(-5, topic.hashCode()), ranges, compacted));
   }
 
   @Override
