@@ -81,7 +81,12 @@ final class Validation {
           });
     }
     if (KafkaRoute.isOn(settings)) {
-      attempt(() -> passed.add("Kafka answers; topics to read: " + KafkaRoute.topics(settings)));
+      attempt(
+          () -> {
+            List<String> topics = KafkaRoute.topics(settings);
+            passed.add("Kafka answers; topics to read: " + topics);
+            problems.addAll(KafkaRoute.problems(settings, topics));
+          });
     }
     if (VoltSettings.isConnected(settings)) {
       attempt(this::checkVoltDb);
