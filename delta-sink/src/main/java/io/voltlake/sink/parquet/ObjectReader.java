@@ -1,8 +1,10 @@
 package io.voltlake.sink.parquet;
 
 import io.voltlake.sink.storage.ObjectStore;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 
 /** A stream over a stored object that can seek. Small reads share one request. */
 public class ObjectReader extends InputStream {
@@ -51,7 +53,7 @@ public class ObjectReader extends InputStream {
     }
     if (position < windowStart || position >= windowStart + window.length) {
       long start = Math.max(0, Math.min(position, size - windowBytes));
-      window = store.read(key, start, (int) Math.min(size - start, Math.max(length, windowBytes)));
+      window = fetch(start, (int) Math.min(size - start, Math.max(length, windowBytes)));
       windowStart = start;
     }
     int count = (int) Math.min(length, windowStart + window.length - position);
@@ -61,5 +63,25 @@ public class ObjectReader extends InputStream {
       window = new byte[0]; // One large read must not stay in the heap.
     }
     return count;
+  }
+
+  /** The log gave us this file's name and size, so a file that falls short has been damaged. */
+  private byte[] fetch(long start, int length) throws IOException {
+    try {
+      return store.read(key, start, length);
+    } catch (NoSuchFileException missing) {
+      throw new NoSuchFileException(
+          store.uri(key),
+          null,
+          "the table needs this file, but it is missing. Restore it from a backup.");
+    } catch (IOException failure) {
+      if (failure instanceof EOFException || failure.getCause() instanceof EOFException) {
+        throw new IOException(
+            "%s: the file is cut short; it should have %d bytes. Restore it from a backup."
+                .formatted(store.uri(key), size),
+            failure);
+      }
+      throw failure;
+    }
   }
 }

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -155,6 +156,25 @@ class RefusalsTest extends OnDisk {
 
     assertThatThrownBy(() -> send(lakes.guest(), FIRST))
         .hasMessageContaining("not a whole Parquet file");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"missing", "cut short"})
+  void namesTheFileThatARepeatNeedsUntilItIsRestored(String damage) throws IOException {
+    Lake lake = lakes.guest();
+    send(lake, FIRST);
+    Path file =
+        lakes.directory().resolve(lake.table(STREAM).refresh().files().keySet().iterator().next());
+    byte[] backup = Files.readAllBytes(file);
+    Files.delete(file);
+    if (damage.equals("cut short")) {
+      Files.write(file, Arrays.copyOf(backup, backup.length / 2));
+    }
+    assertThatThrownBy(() -> send(lake, FIRST))
+        .hasMessageContainingAll(file.toString(), damage, "Restore it")
+        .hasMessageNotContaining("free space");
+    Files.write(file, backup);
+    assertThat(send(lake, FIRST).repeats()).isEqualTo(5);
   }
 
   @Test
