@@ -7,13 +7,26 @@ import java.util.Map;
  * The content of one log entry.
  *
  * @param definition the table's definition after the change, which need not differ
+ * @param marked vectors by the path of their file, which is live or among those added. Each
+ *     replaces any vector that its file has
  */
 public record Change(
     Purpose purpose,
     TableDefinition definition,
     List<NewFile> added,
     List<DataFile> removed,
-    Map<String, Long> slots) {
+    Map<String, Long> slots,
+    Map<String, DeletionVector> marked) {
+  /** A change that marks no rows. */
+  public Change(
+      Purpose purpose,
+      TableDefinition definition,
+      List<NewFile> added,
+      List<DataFile> removed,
+      Map<String, Long> slots) {
+    this(purpose, definition, added, removed, slots, Map.of());
+  }
+
   /** Why a commit is made. */
   public enum Purpose {
     CREATE,
@@ -24,7 +37,9 @@ public record Change(
     RETRACT,
     MIGRATE,
     /** Changes or drops rows of the cuts table. */
-    REVISE
+    REVISE,
+    /** Brings a mirror up to date. */
+    MIRROR
   }
 
   static Change withoutFiles(Purpose purpose, TableDefinition definition, Map<String, Long> slots) {

@@ -250,12 +250,14 @@ public final class Committer {
     if (slots.isEmpty()
         && plan.added().isEmpty()
         && plan.removed().isEmpty()
+        && plan.marked().isEmpty()
         && definition.equals(state.definition())
         && plan.purpose() != Change.Purpose.VACUUM) {
       return Optional.empty();
     }
     slots.putAll(epoch);
-    return Optional.of(new Change(plan.purpose(), definition, plan.added(), plan.removed(), slots));
+    return Optional.of(
+        new Change(plan.purpose(), definition, plan.added(), plan.removed(), slots, plan.marked()));
   }
 
   /**

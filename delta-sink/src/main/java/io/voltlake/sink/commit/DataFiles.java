@@ -4,6 +4,8 @@ import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.Schema;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +29,24 @@ public interface DataFiles {
       throws IOException;
 
   /**
-   * Reads some columns in bounded memory; those that the file lacks are null. Parts of the file
-   * whose identities are not {@code wanted} may be left out.
+   * Reads some columns in bounded memory; those that the file lacks are null. Rows that a deletion
+   * vector marks are included. Parts of the file whose identities are not {@code wanted} may be
+   * left out.
    */
   void read(DataFile file, Schema columns, Predicate<IdentityRange> wanted, BlockConsumer consumer)
       throws IOException;
+
+  /**
+   * Stores, in one object, a vector for each path. Each holds all of the file's marked rows, old
+   * and new, numbered from 0. {@code createdMillis} comes from {@link Committer#creationTime}.
+   */
+  default Map<String, DeletionVector> writeDeletionVectors(
+      Map<String, BitSet> rows, long createdMillis) throws IOException {
+    throw new UnsupportedOperationException("deletion vectors");
+  }
+
+  /** The rows that a file's vector marks; none if it has no vector. */
+  default BitSet readDeletionVector(DataFile file) throws IOException {
+    throw new UnsupportedOperationException("deletion vectors");
+  }
 }

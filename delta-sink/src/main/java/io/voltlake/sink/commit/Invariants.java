@@ -1,6 +1,7 @@
 package io.voltlake.sink.commit;
 
 import java.util.List;
+import java.util.Objects;
 
 /**
  * What must be true of every commit, whoever planned it. A breach is a bug of ours, and a commit
@@ -31,8 +32,19 @@ final class Invariants {
         change.definition().format() >= state.definition().format(),
         "the stored format never falls");
     require(
-        change.removed().stream().allMatch(file -> state.files().containsKey(file.key())),
+        change.removed().stream().allMatch(file -> isLive(file, state)),
         "only live files are removed");
+    change
+        .marked()
+        .forEach(
+            (path, vector) -> {
+              require(
+                  vector.cardinality() <= rowsAfter(change, state, path),
+                  "a vector marks only rows of a file that is live afterwards");
+              require(
+                  vector.createdMillis().orElse(Long.MAX_VALUE) >= state.vacuumHorizon(),
+                  "no vector is added that vacuum may have deleted");
+            });
     require(
         change.added().stream().allMatch(file -> file.createdMillis() >= state.vacuumHorizon()),
         "no file is added that vacuum may have deleted");
@@ -42,6 +54,22 @@ final class Invariants {
     if (change.purpose() == Change.Purpose.COMPACT || change.purpose() == Change.Purpose.MIGRATE) {
       require(keepsRowCount(change), "compaction and migration keep every row");
     }
+  }
+
+  /** The rows of the file with this path, or -1 if it is not live after the change. */
+  private static long rowsAfter(Change change, TableState state, String path) {
+    DataFile live = state.files().get(DataFile.keyOf(path));
+    return change.added().stream()
+        .filter(file -> file.path().equals(path))
+        .mapToLong(NewFile::rows)
+        .findAny()
+        .orElse(live == null || change.removed().contains(live) ? -1 : live.rows());
+  }
+
+  /** A file whose vector has changed since it was read is, to Delta, another file. */
+  private static boolean isLive(DataFile file, TableState state) {
+    DataFile live = state.files().get(file.key());
+    return live != null && Objects.equals(live.deletionVector(), file.deletionVector());
   }
 
   /** Another engine's file may have no statistics, and then counts as 0 rows. */

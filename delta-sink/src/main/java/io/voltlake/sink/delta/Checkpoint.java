@@ -22,7 +22,12 @@ public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
   private static final String STRINGS =
       "(MAP) { repeated group key_value { required binary key (STRING); optional binary value (STRING); } }";
 
-  /** The actions of protocol (1, 2). */
+  private static final String NAMES =
+      "(LIST) { repeated group list { optional binary element (STRING); } }";
+  private static final String VECTOR =
+      "{ optional binary storageType (STRING); optional binary pathOrInlineDv (STRING); optional int32 offset; optional int32 sizeInBytes; optional int64 cardinality; }";
+
+  /** The actions of protocol (1, 2), with deletion vectors. */
   static final String SCHEMA =
       """
       message checkpoint {
@@ -31,19 +36,28 @@ public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
           optional binary path (STRING); optional group partitionValues STRINGS
           optional int64 size; optional int64 modificationTime; optional boolean dataChange;
           optional group tags STRINGS optional binary stats (STRING);
+          optional group deletionVector VECTOR
         }
-        optional group remove { optional binary path (STRING); optional int64 deletionTimestamp; optional boolean dataChange; }
+        optional group remove {
+          optional binary path (STRING); optional int64 deletionTimestamp; optional boolean dataChange;
+          optional group deletionVector VECTOR
+        }
         optional group metaData {
           optional binary id (STRING); optional binary name (STRING); optional binary description (STRING);
           optional group format { optional binary provider (STRING); optional group options STRINGS }
           optional binary schemaString (STRING);
-          optional group partitionColumns (LIST) { repeated group list { optional binary element (STRING); } }
+          optional group partitionColumns NAMES
           optional group configuration STRINGS optional int64 createdTime;
         }
-        optional group protocol { optional int32 minReaderVersion; optional int32 minWriterVersion; }
+        optional group protocol {
+          optional int32 minReaderVersion; optional int32 minWriterVersion;
+          optional group readerFeatures NAMES optional group writerFeatures NAMES
+        }
       }
       """
-          .replace("STRINGS", STRINGS);
+          .replace("STRINGS", STRINGS)
+          .replace("NAMES", NAMES)
+          .replace("VECTOR", VECTOR);
 
   /** What we need of the statistics that other engines may store as a struct in place of JSON. */
   private static final String PARSED_STATISTICS =

@@ -73,10 +73,17 @@ final class DeltaTypes {
     return new Constraints(notNull, invariants);
   }
 
-  /** The schema of a definition. Existing fields keep their place and their comments. */
+  /** The schema of a definition. Fields that stay keep their place and their comments. */
   static String schemaJson(TableDefinition table, JsonNode currentMetadata) throws IOException {
     Map<String, ObjectNode> fields = new LinkedHashMap<>();
     fields(currentMetadata).forEach(field -> fields.put(nameOf(field), (ObjectNode) field));
+    fields
+        .keySet()
+        .removeIf(
+            name ->
+                table.schema().positionOf(name) < 0
+                    && !table.foreignColumns().contains(name)
+                    && !table.partitionColumns().contains(name));
     for (Column column : table.schema().columns()) {
       fields
           .computeIfAbsent(column.name(), DeltaTypes::newField)

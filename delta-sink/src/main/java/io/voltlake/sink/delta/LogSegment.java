@@ -39,7 +39,7 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
         store,
         file -> {
           if (file.isInUseSince(millis)) {
-            keys.accept(file.key());
+            file.keys().forEach(keys);
           }
         });
   }
@@ -147,7 +147,7 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
    */
   private static String subject(JsonNode action) {
     return FileAction.of(action)
-        .map(file -> "file " + file.key())
+        .map(file -> "file " + file.identity())
         .orElseGet(
             () ->
                 action.has("txn")

@@ -7,6 +7,7 @@ import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Slots;
 import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
@@ -31,6 +32,7 @@ final class LogState {
 
   private final ObjectStore store;
   private final Map<String, DataFile> files = new LinkedHashMap<>();
+  private final Map<String, String> statistics = new HashMap<>();
   private final Map<String, Long> slots = new HashMap<>();
   private JsonNode metadata = LogFiles.JSON.missingNode();
   private JsonNode protocol = LogFiles.JSON.missingNode();
@@ -102,8 +104,11 @@ final class LogState {
     if (action.has("add") && tracksFiles()) {
       DataFile file = dataFile(action.get("add"));
       files.put(file.key(), file);
+      if (mayMarkRows() && file.rows() > 0) {
+        statistics.put(file.key(), action.get("add").path("stats").asText());
+      }
     } else if (action.has("remove")) {
-      files.remove(DataFile.keyOf(action.get("remove").path("path").asText()));
+      FileAction.of(action).ifPresent(this::remove);
     } else if (action.has("txn")) {
       slots.put(
           action.get("txn").path("appId").asText(), action.get("txn").path("version").asLong());
@@ -116,6 +121,27 @@ final class LogState {
     } else if (action.has("commitInfo")) {
       committedMillis = action.get("commitInfo").path("timestamp").asLong(committedMillis);
     }
+  }
+
+  /** An entry that gives a file a new vector may add the new pair before it removes the old. */
+  private void remove(FileAction removal) {
+    DataFile live = files.get(removal.key());
+    if (live != null
+        && FileAction.identity(live.key(), live.deletionVector()).equals(removal.identity())) {
+      files.remove(removal.key());
+      statistics.remove(removal.key());
+    }
+  }
+
+  /** A stream's table never has deletion vectors, and is too large to keep all its statistics. */
+  private boolean mayMarkRows() {
+    return definition != null
+        && !TableId.Kind.STREAM.label().equals(definition.properties().get(TableDefinition.KIND));
+  }
+
+  /** A live file's statistics as the log has them, for adding it again with a new vector. */
+  Optional<String> statisticsOf(DataFile file) {
+    return Optional.ofNullable(statistics.get(file.key()));
   }
 
   private static DataFile dataFile(JsonNode add) {
@@ -134,7 +160,8 @@ final class LogState {
         IdentityRange.of(
             column -> bound(statistics.path("minValues").path(column.name()), 0),
             // Other engines cut a maximum down to its millisecond.
-            column -> bound(statistics.path("maxValues").path(column.name()), 999)));
+            column -> bound(statistics.path("maxValues").path(column.name()), 999)),
+        FileAction.vectorOf(add));
   }
 
   private static JsonNode statistics(JsonNode add) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class StandaloneWriter {
   static final String ENGINE = "Voltlake/";
 
-  private static final String VERSION =
+  static final String VERSION =
       Objects.requireNonNullElse(
           StandaloneWriter.class.getPackage().getImplementationVersion(), "dev");
 
@@ -45,6 +45,9 @@ final class StandaloneWriter {
 
   /** The entry written, or empty if another has its version. */
   Optional<byte[]> commit(Change change, long nowMillis) throws IOException {
+    if (!change.marked().isEmpty()) {
+      throw new IllegalArgumentException("rows are marked in a table without deletion vectors");
+    }
     Optional<TableState> table = state.table();
     boolean keepsFiles = table.isPresent() && table.get().files().size() > change.removed().size();
     PinnedLog log = new PinnedLog(store, state, keepsFiles);
@@ -120,16 +123,20 @@ final class StandaloneWriter {
 
   /** The library knows only some of Delta's operation names, so a parameter tells ours. */
   private static Operation operation(Change.Purpose purpose) {
-    Operation.Name name =
-        switch (purpose) {
-          case CREATE -> Operation.Name.CREATE_TABLE;
-          case APPEND -> Operation.Name.STREAMING_UPDATE;
-          case RETRACT -> Operation.Name.DELETE;
-          case REVISE -> Operation.Name.UPDATE;
-          case MIGRATE -> Operation.Name.CHANGE_COLUMN;
-          case CLAIM, COMPACT, VACUUM -> Operation.Name.MANUAL_UPDATE;
-        };
-    return new Operation(name, Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
+    return new Operation(
+        operationName(purpose), Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
+  }
+
+  static Operation.Name operationName(Change.Purpose purpose) {
+    return switch (purpose) {
+      case CREATE -> Operation.Name.CREATE_TABLE;
+      case APPEND -> Operation.Name.STREAMING_UPDATE;
+      case MIRROR -> Operation.Name.MERGE;
+      case RETRACT -> Operation.Name.DELETE;
+      case REVISE -> Operation.Name.UPDATE;
+      case MIGRATE -> Operation.Name.CHANGE_COLUMN;
+      case CLAIM, COMPACT, VACUUM -> Operation.Name.MANUAL_UPDATE;
+    };
   }
 
   /** The library writes statistics and parameters into the entry as they are. */

@@ -35,6 +35,11 @@ final class FileCopier {
       throws IOException {
     try (DataFiles.Writer writer = table.createFile(target, inputs.get(0).partitionValue())) {
       for (DataFile input : inputs) {
+        if (input.deletionVector() != null) {
+          throw Refusal.incompatible(
+              table.store().uri(input.key())
+                  + ": this file has a deletion vector, and a copy would bring its deleted rows back. Only a mirror's own rounds rewrite such files.");
+        }
         AtomicLong rows = new AtomicLong();
         table
             .files()

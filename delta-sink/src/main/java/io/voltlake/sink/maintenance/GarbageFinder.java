@@ -1,5 +1,6 @@
 package io.voltlake.sink.maintenance;
 
+import io.voltlake.sink.commit.DeletionVector;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.delta.LedgerFiles;
 import io.voltlake.sink.delta.LogFiles;
@@ -95,14 +96,20 @@ final class GarbageFinder {
       return OptionalLong.of(file.modifiedMillis());
     } else if (directory.equals(LedgerFiles.DIRECTORY)) {
       return LedgerFiles.createdMillis(name);
+    } else if (!isDataFile(directory, name)) {
+      return OptionalLong.empty();
     }
-    return isDataFile(directory, name) ? FileNames.createdMillis(name) : OptionalLong.empty();
+    return isVectorFile(name) ? DeletionVector.createdMillis(name) : FileNames.createdMillis(name);
+  }
+
+  private static boolean isVectorFile(String name) {
+    return name.startsWith("deletion_vector_") && name.endsWith(".bin");
   }
 
   private static boolean isDataFile(String directory, String name) {
     return !directory.equals(LogFiles.DIRECTORY)
         && !directory.equals(LedgerFiles.DIRECTORY)
-        && name.endsWith(".parquet")
+        && (name.endsWith(".parquet") || isVectorFile(name))
         && !name.startsWith("_")
         && !name.startsWith(".");
   }

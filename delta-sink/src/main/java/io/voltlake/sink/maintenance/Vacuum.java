@@ -111,11 +111,14 @@ public final class Vacuum {
             view,
             cutoff,
             file -> {
-              String directory = file.key().substring(0, Math.max(0, file.key().lastIndexOf('/')));
-              if (directory.isEmpty() || GarbageFinder.isPartition(view.definition(), directory)) {
-                scope.noteChange(directory, file.millis());
-                if (file.millis() >= cutoff) {
-                  unexpired.merge(directory, file.millis(), Math::min);
+              for (String key : file.keys()) {
+                String directory = key.substring(0, Math.max(0, key.lastIndexOf('/')));
+                if (directory.isEmpty()
+                    || GarbageFinder.isPartition(view.definition(), directory)) {
+                  scope.noteChange(directory, file.millis());
+                  if (file.millis() >= cutoff) {
+                    unexpired.merge(directory, file.millis(), Math::min);
+                  }
                 }
               }
             });
@@ -210,7 +213,7 @@ public final class Vacuum {
     Consumer<FileAction> collect =
         file -> {
           if (file.removed()) {
-            removed.add(nameOf(file.key()));
+            file.keys().forEach(key -> removed.add(nameOf(key)));
           }
         };
     view.segment().files(store, collect);
@@ -268,7 +271,7 @@ public final class Vacuum {
             visitor.andThen(
                 file -> {
                   if (file.isInUseSince(cutoff)) {
-                    names.add(nameOf(file.key()));
+                    file.keys().forEach(key -> names.add(nameOf(key)));
                   }
                 }));
     names.add(nameOf(LedgerFiles.key(view.state().ledgerId())));

@@ -3,10 +3,13 @@ package io.voltlake.sink.parquet;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DataFiles;
+import io.voltlake.sink.commit.DeletionVector;
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,17 @@ public final class ParquetFiles implements DataFiles {
       throws IOException {
     String key = FileNames.newKey(table, partitionValue, createdMillis);
     return new BlockWriter(store, key, table.schema(), compression, partitionValue, createdMillis);
+  }
+
+  @Override
+  public Map<String, DeletionVector> writeDeletionVectors(
+      Map<String, BitSet> rows, long createdMillis) throws IOException {
+    return VectorFiles.write(store, rows, createdMillis);
+  }
+
+  @Override
+  public BitSet readDeletionVector(DataFile file) throws IOException {
+    return VectorFiles.read(store, file);
   }
 
   @Override

@@ -1,0 +1,192 @@
+package io.voltlake.sink.delta;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.voltlake.sink.commit.Change;
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.DeletionVector;
+import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.storage.ObjectStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one commit to a table with deletion vectors. These need protocol (3, 7), which
+ * delta-standalone cannot write, so the entry is built here.
+ */
+final class VectorWriter {
+  private static final String FEATURE = "deletionVectors";
+
+  /** Protocol (1, 2) implies the other two, and Spark lists them when it upgrades a table. */
+  private static final Set<String> KNOWN_FEATURES = Set.of(FEATURE, "appendOnly", "invariants");
+
+  private final ObjectStore store;
+  private final LogState state;
+  private final Change change;
+  private final long nowMillis;
+  private final List<JsonNode> actions = new ArrayList<>();
+
+  VectorWriter(ObjectStore store, LogState state, Change change, long nowMillis) {
+    this.store = store;
+    this.state = state;
+    this.change = change;
+    this.nowMillis = nowMillis;
+  }
+
+  /** Whether a change is this writer's to commit. */
+  static boolean isNeeded(LogState state, Change change) {
+    return state.protocol().path("minWriterVersion").asInt() == 7
+        || isOn(change.definition(), "delta.enableDeletionVectors");
+  }
+
+  private static boolean isOn(TableDefinition table, String property) {
+    return Boolean.parseBoolean(table.properties().get(property));
+  }
+
+  /** The entry written, or empty if another has its version. */
+  Optional<byte[]> commit() throws IOException {
+    checkAllowed();
+    describe();
+    if (features().noneMatch(FEATURE::equals)) {
+      List<String> writerFeatures = Stream.concat(features(), Stream.of(FEATURE)).toList();
+      ObjectNode protocol =
+          action("protocol").put("minReaderVersion", 3).put("minWriterVersion", 7);
+      protocol.putArray("readerFeatures").add(FEATURE);
+      writerFeatures.forEach(protocol.putArray("writerFeatures")::add);
+    }
+    if (!state.table().map(TableState::definition).equals(Optional.of(change.definition()))) {
+      redefine();
+    }
+    new TreeMap<>(change.slots())
+        .forEach((name, value) -> action("txn").put("appId", name).put("version", value));
+    change.removed().forEach(this::remove);
+    Map<String, DeletionVector> marked = new TreeMap<>(change.marked());
+    change.added().forEach(file -> add(file, marked.remove(file.path())));
+    marked.forEach(this::mark);
+    byte[] entry =
+        actions.stream().map(action -> action + "\n").collect(Collectors.joining()).getBytes(UTF_8);
+    return store.putIfAbsent(LogFiles.entry(state.version() + 1), entry)
+        ? Optional.of(entry)
+        : Optional.empty();
+  }
+
+  private Stream<String> features() {
+    return state.protocol().path("writerFeatures").valueStream().map(JsonNode::asText);
+  }
+
+  private void checkAllowed() throws Refusal {
+    List<String> unknown = features().filter(each -> !KNOWN_FEATURES.contains(each)).toList();
+    int version = state.protocol().path("minWriterVersion").asInt();
+    if (!unknown.isEmpty() || (version > 2 && version != 7)) {
+      throw Refusal.incompatible(
+          "%s: another engine turned on %s, which Voltlake cannot write. Drop those table features."
+              .formatted(store.uri(""), unknown.isEmpty() ? "writer version " + version : unknown));
+    } else if (isOn(change.definition(), "delta.appendOnly")
+        && change.changesData()
+        && !(change.removed().isEmpty() && change.marked().isEmpty())) {
+      throw Refusal.incompatible(
+          store.uri("") + ": delta.appendOnly forbids removing rows. Unset that table property.");
+    }
+  }
+
+  private void describe() {
+    ObjectNode info =
+        action("commitInfo")
+            .put("timestamp", nowMillis)
+            .put("operation", StandaloneWriter.operationName(change.purpose()).toString())
+            .put("isBlindAppend", change.removed().isEmpty() && change.marked().isEmpty())
+            .put("engineInfo", StandaloneWriter.ENGINE + StandaloneWriter.VERSION);
+    info.putObject("operationParameters")
+        .put("purpose", change.purpose().name().toLowerCase(Locale.ROOT));
+    if (state.version() >= 0) {
+      info.put("readVersion", state.version());
+    }
+  }
+
+  private void redefine() throws IOException {
+    ObjectNode metadata = action("metaData");
+    if (state.metadata() instanceof ObjectNode current) {
+      metadata.setAll(current);
+    } else {
+      metadata.put("id", UUID.randomUUID().toString()).put("createdTime", nowMillis);
+      metadata.putObject("format").put("provider", "parquet").putObject("options");
+    }
+    TableDefinition definition = change.definition();
+    metadata.put("schemaString", DeltaTypes.schemaJson(definition, state.metadata()));
+    definition.partitionColumns().forEach(metadata.putArray("partitionColumns")::add);
+    definition.properties().forEach(metadata.putObject("configuration")::put);
+  }
+
+  /** Delta tells files apart by path and vector, so a removal names the vector too. */
+  private void remove(DataFile file) {
+    ObjectNode remove =
+        file("remove", file.path(), file.partitionValue(), file.size())
+            .put("deletionTimestamp", nowMillis)
+            .put("extendedFileMetadata", true);
+    FileAction.putVector(remove, file.deletionVector());
+  }
+
+  /** A live file gets a new vector by being removed and added again. */
+  private void mark(String path, DeletionVector vector) {
+    DataFile file = requireNonNull(state.table().orElseThrow().files().get(DataFile.keyOf(path)));
+    String statistics = state.statisticsOf(file).orElse("{\"numRecords\":" + file.rows() + "}");
+    remove(file);
+    add(
+        new NewFile(
+            file.path(),
+            file.partitionValue(),
+            file.size(),
+            file.createdMillis(),
+            file.rows(),
+            statistics),
+        vector);
+  }
+
+  private void add(NewFile file, @Nullable DeletionVector vector) {
+    ObjectNode add =
+        file("add", file.path(), file.partitionValue(), file.size())
+            .put("modificationTime", file.createdMillis())
+            .put("stats", vector == null ? file.statistics() : asOuterBounds(file.statistics()));
+    FileAction.putVector(add, vector);
+  }
+
+  /**
+   * Statistics describe marked rows too, so readers must not take them for the exact minimum and
+   * maximum. They are edited as text, because parsing would round their decimals.
+   */
+  private static String asOuterBounds(String statistics) {
+    return statistics
+        .replaceFirst("\"tightBounds\"\\s*:\\s*\\w+\\s*,|,\\s*\"tightBounds\"\\s*:\\s*\\w+", "")
+        .replaceFirst("}\\s*$", ",\"tightBounds\":false}");
+  }
+
+  private ObjectNode file(String kind, String path, @Nullable String partitionValue, long size) {
+    ObjectNode file =
+        action(kind).put("path", path).put("size", size).put("dataChange", change.changesData());
+    ObjectNode values = file.putObject("partitionValues");
+    change.definition().partitionColumns().forEach(column -> values.put(column, partitionValue));
+    return file;
+  }
+
+  private ObjectNode action(String kind) {
+    ObjectNode action = LogFiles.JSON.createObjectNode();
+    actions.add(action);
+    return action.putObject(kind);
+  }
+}
