@@ -107,7 +107,7 @@ final class Arrivals {
   /** Clears the row with this identity, if there is one. */
   void drop(long sequence, long timestamp, BitSet fresh) {
     if (sequence < sequences[0]) {
-      return; // As most rows of the files searched are.
+      return; // Most stored rows are older than any arrival, and need no search.
     }
     for (int i = firstAtLeast(sequence); i < size && sequences[i] == sequence; i++) {
       if (timestamps[i] == timestamp) {

@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.connector.row.Block;
 import io.voltlake.sink.commit.Batch;
-import io.voltlake.sink.storage.DiskStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,16 +107,13 @@ class NothingGoesBackwardsTest extends OnDisk {
   void takesBackAnEntryWrittenJustAsTheTableWasRemoved() throws IOException {
     AtomicBoolean armed = new AtomicBoolean();
     Lake lake =
-        lakes.owner(
-            1,
-            WatchedStore.of(
-                new DiskStore(root),
-                (method, key) -> {
-                  if (method.equals("putIfAbsent") && armed.getAndSet(false)) {
-                    damage("removed");
-                    Files.createDirectory(lakes.directory());
-                  }
-                }));
+        lakes.watchedOwner(
+            (method, key) -> {
+              if (method.equals("putIfAbsent") && armed.getAndSet(false)) {
+                damage("removed");
+                Files.createDirectory(lakes.directory());
+              }
+            });
     sendSingly(lake, 1, 3);
     armed.set(true);
     assertRefused(() -> send(lake, NEXT), INCOMPATIBLE, "removed", COMMAND);
@@ -153,15 +149,12 @@ class NothingGoesBackwardsTest extends OnDisk {
   void writesItsRecordEveryFewSecondsAndNotWithEveryCommit() throws IOException {
     AtomicInteger writes = new AtomicInteger();
     Lake lake =
-        lakes.owner(
-            1,
-            WatchedStore.of(
-                new DiskStore(root),
-                (method, key) -> {
-                  if (method.equals("put") && key.startsWith(TableRecord.DIRECTORY)) {
-                    writes.incrementAndGet();
-                  }
-                }));
+        lakes.watchedOwner(
+            (method, key) -> {
+              if (method.equals("put") && key.startsWith(TableRecord.DIRECTORY)) {
+                writes.incrementAndGet();
+              }
+            });
     long start = System.currentTimeMillis();
     sendSingly(lake, 1, 10);
     assertThat((long) writes.get()).isBetween(1L, 1 + (System.currentTimeMillis() - start) / 5000);

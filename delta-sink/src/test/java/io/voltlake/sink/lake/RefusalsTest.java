@@ -14,7 +14,6 @@ import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Rows;
-import io.voltlake.sink.storage.DiskStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,15 +194,12 @@ class RefusalsTest extends OnDisk {
   void refusesABatchThatMeetsAnErrorAndCommitsTheNext() throws IOException {
     AtomicBoolean armed = new AtomicBoolean();
     Lake lake =
-        lakes.owner(
-            1,
-            WatchedStore.of(
-                new DiskStore(root),
-                (method, key) -> {
-                  if (method.equals("upload") && armed.getAndSet(false)) {
-                    throw new StackOverflowError("planted");
-                  }
-                }));
+        lakes.watchedOwner(
+            (method, key) -> {
+              if (method.equals("upload") && armed.getAndSet(false)) {
+                throw new StackOverflowError("planted");
+              }
+            });
     send(lake, FIRST);
     armed.set(true);
     assertRefused(() -> send(lake, NEXT), Refusal.Reason.UNAVAILABLE, "StackOverflowError");

@@ -62,6 +62,11 @@ public final class TestLake implements AutoCloseable {
             later -> {}));
   }
 
+  /** An owner with epoch 1, whose every request the watcher sees first. */
+  public Lake watchedOwner(WatchedStore.Watcher watcher) {
+    return owner(1, WatchedStore.of(new DiskStore(root), watcher));
+  }
+
   private Lake keep(Lake lake) {
     opened.add(lake);
     return lake;
