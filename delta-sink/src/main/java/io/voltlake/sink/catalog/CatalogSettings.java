@@ -15,7 +15,7 @@ public final class CatalogSettings {
               "view.key",
               "columns",
               "The columns that identify a row, separated by commas. It gives a stream a"
-                  + " current-state view. The default is its primary key in schema.ddl.",
+                  + " current-state view. The default is its primary key in schema.ddl or VoltDB.",
               CatalogSettings::columns)
           .forEachStream();
   public static final Setting<String> CATALOG =

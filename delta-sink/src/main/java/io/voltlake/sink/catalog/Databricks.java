@@ -70,6 +70,10 @@ public final class Databricks {
         registered.accept(registration.qualified(table.viewName()));
       }
     }
+    for (Map.Entry<String, String> view : registration.settledViews(tables).entrySet()) {
+      execute(view.getValue());
+      registered.accept(view.getKey());
+    }
   }
 
   /** IF NOT EXISTS is just as silent when the name belongs to some other table. */

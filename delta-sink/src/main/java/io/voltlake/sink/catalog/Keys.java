@@ -2,13 +2,21 @@ package io.voltlake.sink.catalog;
 
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.text.Ddl;
 import io.voltlake.sink.text.Relation;
 import io.voltlake.sink.text.SchemaHistory;
+import io.voltlake.sink.volt.VoltDatabase;
+import io.voltlake.sink.volt.VoltSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the key of each stream's current-state view: in its settings, or else in the DDL. */
+/**
+ * Finds the key of each stream's current-state view: in its settings, the DDL or VoltDB's catalog.
+ */
 public final class Keys {
   private static final List<String> CHANGES =
       List.of("insert", "update_old", "update_new", "delete");
@@ -16,6 +24,7 @@ public final class Keys {
   private final Settings settings;
   private final SchemaHistory ddl;
   private final Consumer<String> warnings;
+  private @Nullable Ddl catalog;
 
   public Keys(Settings settings, Consumer<String> warnings) {
     this.settings = settings;
@@ -25,7 +34,8 @@ public final class Keys {
 
   /** The key of a stream whose table has these columns; empty if it gets no view. */
   public List<String> of(String stream, List<String> columns) {
-    Optional<Relation> table = ddl.latest(stream).filter(Relation::implicitStream);
+    Optional<Relation> table =
+        ddl.latest(stream).or(() -> inVoltDb(stream)).filter(Relation::implicitStream);
     Optional<List<String>> given = settings.forStream(stream).find(CatalogSettings.VIEW_KEY);
     // A table that exports nothing but its departures says nothing about the rows that it holds.
     List<String> key =
@@ -47,6 +57,20 @@ public final class Keys {
       table.ifPresent(this::warnOfUnseenChanges);
     }
     return key;
+  }
+
+  private Optional<Relation> inVoltDb(String stream) {
+    if (!VoltSettings.isConnected(settings)) {
+      return Optional.empty();
+    } else if (catalog == null) {
+      try (VoltDatabase volt = new VoltDatabase(settings)) {
+        catalog = Ddl.parse(volt.ddl());
+      } catch (IOException e) {
+        throw new UncheckedIOException(
+            new IOException("the key of %s is unknown: %s".formatted(stream, e.getMessage()), e));
+      }
+    }
+    return catalog.find(stream);
   }
 
   private static boolean exportsArrivals(Relation table) {

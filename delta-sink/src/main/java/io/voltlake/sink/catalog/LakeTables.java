@@ -4,13 +4,16 @@ import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.cut.table.CutTable;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.TableStatus;
 import io.voltlake.sink.storage.StorageSettings;
+import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds the tables to register, from the lake alone. */
@@ -35,14 +38,26 @@ public final class LakeTables {
       for (String stream : streams) {
         found.addAll(tablesOf(lake, stream));
       }
+      if (!streams.isEmpty()) {
+        lake.status(CutTable.NAME).filter(LakeTables::isCuts).ifPresent(found::add);
+      }
     }
     if (found.isEmpty()) {
       throw new IOException(
           settings.get(StorageSettings.LAKE_URI)
               + " has no table yet. A table appears with its stream's first row.");
     }
+    boolean hasCuts = found.stream().anyMatch(LakeTables::isCuts);
+    if (!hasCuts && VoltSettings.takesCuts(settings)) {
+      warnings.accept("No _settled views: the lake has no cut yet. Register again once it has.");
+    }
     return found.stream()
-        .map(table -> describe(table, keys))
+        .map(
+            table ->
+                describe(
+                    table,
+                    keys,
+                    hasCuts && settings.forStream(table.stream()).get(VoltSettings.CUT_INCLUDE)))
         .distinct()
         .sorted(Comparator.comparing(LakeTable::name))
         .toList();
@@ -60,7 +75,11 @@ public final class LakeTables {
     return tables;
   }
 
-  private static LakeTable describe(TableStatus table, Keys keys) {
+  private static boolean isCuts(TableStatus table) {
+    return table.kind() == TableId.Kind.CUTS;
+  }
+
+  private static LakeTable describe(TableStatus table, Keys keys, boolean inCuts) {
     List<String> columns =
         table.schema().columns().stream()
             .filter(column -> !Schema.METADATA.contains(column))
@@ -68,6 +87,12 @@ public final class LakeTables {
             .toList();
     List<String> key =
         table.kind() == TableId.Kind.STREAM ? keys.of(table.stream(), columns) : List.of();
-    return new LakeTable(table.tableName(), table.location(), columns, key);
+    return new LakeTable(
+        table.tableName(),
+        table.location(),
+        columns,
+        key,
+        Optional.of(table.stream())
+            .filter(stream -> inCuts && table.kind() == TableId.Kind.STREAM));
   }
 }

@@ -2,10 +2,13 @@ package io.voltlake.sink.catalog;
 
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.cut.table.CutTable;
 import io.voltlake.sink.lake.LakeSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The statements that register tables with one engine. None of them writes to a table. */
@@ -32,6 +35,7 @@ public final class Registration {
         statements.add(createView(table));
       }
     }
+    statements.addAll(settledViews(tables).values());
     return statements;
   }
 
@@ -60,6 +64,24 @@ public final class Registration {
         + CurrentState.query(engine, table, qualified(table.name()));
   }
 
+  /** The statements by the views' full names. They need all tables to be registered first. */
+  Map<String, String> settledViews(List<LakeTable> tables) {
+    Map<String, String> views = new LinkedHashMap<>();
+    for (LakeTable table : tables) {
+      if (table.streamInCuts().isPresent()) {
+        String view = qualified(table.settledName());
+        String query =
+            Settled.query(
+                engine,
+                table.streamInCuts().get(),
+                qualified(table.name()),
+                qualified(CutTable.DIRECTORY));
+        views.put(view, "CREATE OR REPLACE VIEW " + view + " AS\n" + query);
+      }
+    }
+    return views;
+  }
+
   String qualified(String name) {
     return catalogPrefix + engine.name(schema) + "." + engine.name(name);
   }
@@ -67,8 +89,12 @@ public final class Registration {
   static void requireDistinctNames(List<LakeTable> tables) {
     Set<String> names = new HashSet<>();
     for (LakeTable table : tables) {
-      for (String name :
-          table.hasView() ? List.of(table.name(), table.viewName()) : List.of(table.name())) {
+      List<String> own = new ArrayList<>(List.of(table.name()));
+      if (table.hasView()) {
+        own.add(table.viewName());
+      }
+      table.streamInCuts().ifPresent(stream -> own.add(table.settledName()));
+      for (String name : own) {
         if (!names.add(name)) {
           throw new SettingsException(
               "two tables or views would be named "

@@ -234,6 +234,7 @@ final class Assignment implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
+      feeds.close();
       lake.close();
       if (probe != null) {
         probe.close();

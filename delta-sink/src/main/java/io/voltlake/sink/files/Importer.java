@@ -2,9 +2,11 @@ package io.voltlake.sink.files;
 
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
+import io.voltlake.sink.text.CatalogSchemas;
 import io.voltlake.sink.text.SchemaHistory;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -13,6 +15,7 @@ public final class Importer implements Closeable {
   private final Settings settings;
   private final ImportOptions options;
   private final SchemaHistory ddl;
+  private final Optional<CatalogSchemas> catalog;
   private final Roots roots;
   private final CountDownLatch stop = new CountDownLatch(1);
 
@@ -27,8 +30,10 @@ public final class Importer implements Closeable {
     }
     this.settings = settings;
     this.options = options;
-    this.ddl = SchemaHistory.load(settings);
+    SchemaHistory declared = SchemaHistory.load(settings);
     this.roots = new Roots(options.locations(), settings);
+    this.catalog = CatalogSchemas.open(settings);
+    this.ddl = declared.orElse(catalog);
   }
 
   public Summary run(Destination destination, Progress progress) throws InterruptedException {
@@ -77,6 +82,7 @@ public final class Importer implements Closeable {
 
   @Override
   public void close() {
+    catalog.ifPresent(CatalogSchemas::close);
     roots.close();
   }
 }

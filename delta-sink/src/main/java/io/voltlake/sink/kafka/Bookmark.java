@@ -77,6 +77,14 @@ final class Bookmark {
     return oldest;
   }
 
+  /** Whether a table with this progress has read every message that the topic held. */
+  static boolean hasReached(Map<String, Long> progress, TopicState topic) {
+    Bookmark stored = parse(progress);
+    return stored.topicId.equals(topic.id())
+        ? stored.reached(topic)
+        : topic.partitions().stream().allMatch(held -> held.oldest() == held.end());
+  }
+
   private static Bookmark parse(Map<String, Long> progress) {
     Uuid id = new Uuid(progress.getOrDefault(TOPIC_HIGH, 0L), progress.getOrDefault(TOPIC_LOW, 0L));
     Bookmark bookmark =

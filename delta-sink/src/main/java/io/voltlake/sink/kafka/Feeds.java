@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * The topics that one thread carries into their tables, within one budget of memory. Its driver,
  * the daemon's consumer or a Connect task, calls {@link #step} and delivers what that asks for.
  */
-public final class Feeds {
+public final class Feeds implements AutoCloseable {
   static final long BUDGET_BYTES = 64L << 20;
 
   private static final Logger LOG = LoggerFactory.getLogger(Feeds.class);
@@ -60,6 +60,12 @@ public final class Feeds {
     this.context =
         new FeedContext(
             settings, sink, describe, new Decoders(settings), new Health(health), new Semaphore(0));
+  }
+
+  /** Lets go of the connection to VoltDB, if there is one. It commits nothing. */
+  @Override
+  public void close() {
+    context.decoders().close();
   }
 
   /** The clock of {@link #step}, in milliseconds. */

@@ -162,6 +162,7 @@ public final class KafkaRoute implements Closeable {
       feeds.flush();
       mirror.finish(feeds);
     } finally {
+      feeds.close();
       feeds.health().clearAll();
     }
   }

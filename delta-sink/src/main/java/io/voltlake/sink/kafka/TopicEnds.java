@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,21 +35,10 @@ public final class TopicEnds implements AutoCloseable {
           .filter(topic -> topic.startsWith(prefix) && topic.equalsIgnoreCase(prefix + stream))
           .findAny()
           .map(topic -> asked.describe(topic).join())
-          .map(end -> progress -> hasRead(progress, end));
+          .map(end -> progress -> Bookmark.hasReached(progress, end));
     } catch (KafkaException | CompletionException e) {
       throw Refusal.of(e);
     }
-  }
-
-  /** A partition for which the table has no offset yet is read only if it is empty. */
-  private static boolean hasRead(Map<String, Long> progress, TopicState topic) {
-    return IntStream.range(0, topic.partitions().size())
-        .allMatch(
-            partition -> {
-              TopicState.Range held = topic.partitions().get(partition);
-              return progress.getOrDefault("kafka.offset." + partition, held.oldest())
-                  >= held.end();
-            });
   }
 
   @Override

@@ -24,6 +24,7 @@ public final class SchemaHistory {
   private final NavigableMap<Long, Map<String, Relation>> versions = new TreeMap<>();
   private final Duration tolerance;
   private Map<String, String> unreadable = Map.of();
+  private Optional<CatalogSchemas> catalog = Optional.empty();
 
   private SchemaHistory(Duration tolerance) {
     this.tolerance = tolerance;
@@ -43,6 +44,15 @@ public final class SchemaHistory {
     files.forEach((from, file) -> history.add(from, new Ddl(parser.run(file)).relations()));
     history.unreadable = parser.unreadable();
     return history;
+  }
+
+  /** This history, with VoltDB's catalog for the columns of the streams that it lacks. */
+  public SchemaHistory orElse(Optional<CatalogSchemas> seen) {
+    SchemaHistory both = new SchemaHistory(tolerance);
+    both.versions.putAll(versions);
+    both.unreadable = unreadable;
+    both.catalog = seen;
+    return both;
   }
 
   /** One version that holds at all times, from a source other than DDL files. */
@@ -89,6 +99,8 @@ public final class SchemaHistory {
             found.add(new StreamVersions.Version(from, schema));
           }
         });
-    return latest(stream).map(any -> new StreamVersions(found, tolerance, "the DDL"));
+    return latest(stream)
+        .map(any -> new StreamVersions(found, tolerance, "the DDL"))
+        .or(() -> catalog.flatMap(seen -> seen.versionsOf(stream.toLowerCase(Locale.ROOT))));
   }
 }

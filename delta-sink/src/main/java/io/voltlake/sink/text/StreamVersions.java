@@ -1,5 +1,6 @@
 package io.voltlake.sink.text;
 
+import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,15 @@ public final class StreamVersions {
   /** Has no schema while the stream does not exist. */
   record Version(long fromMicros, @Nullable Schema schema) {}
 
+  /** Schemas whose times are known only roughly, since they were seen and not declared. */
+  interface Observed {
+    /** Oldest first. */
+    List<Schema> possibleAt(long micros);
+
+    List<Schema> all();
+  }
+
+  private final @Nullable Observed observed;
   private final List<Version> versions;
   private final long toleranceMicros;
   private final String origin;
@@ -21,15 +31,28 @@ public final class StreamVersions {
     this.versions = List.copyOf(versions);
     this.toleranceMicros = TimeUnit.MICROSECONDS.convert(tolerance);
     this.origin = origin;
+    this.observed = null;
+  }
+
+  StreamVersions(Observed observed) {
+    this.versions = List.of();
+    this.toleranceMicros = 0;
+    this.origin = "VoltDB's catalog";
+    this.observed = observed;
   }
 
   /** Every schema that the stream has had, oldest first. */
   public List<Schema> schemas() {
-    return versions.stream().map(Version::schema).filter(Objects::nonNull).distinct().toList();
+    return observed != null
+        ? observed.all()
+        : versions.stream().map(Version::schema).filter(Objects::nonNull).distinct().toList();
   }
 
   /** The schema of this many columns that holds at an export time, or null. */
   @Nullable Schema find(long micros, int width) {
+    if (observed != null) {
+      return choose(observed.possibleAt(micros), width);
+    }
     int index = indexAt(micros);
     if (fits(index, width)) {
       return versions.get(index).schema();
@@ -41,6 +64,10 @@ public final class StreamVersions {
 
   /** Why {@link #find} found nothing for a record that lacks {@code omitted} leading columns. */
   String mismatch(long micros, int fields, int omitted) {
+    if (observed != null) {
+      return "the row has %d fields, and %s was not seen to have exactly one schema of that width at the export time %s. Declare the stream's versions in schema.ddl and schema.changes"
+          .formatted(fields, origin, Instant.ofEpochMilli(Math.floorDiv(micros, 1000)));
+    }
     int index = indexAt(micros);
     Schema schema = index < 0 ? null : versions.get(index).schema();
     String time = "the export time " + Instant.ofEpochMilli(Math.floorDiv(micros, 1000));
@@ -49,6 +76,24 @@ public final class StreamVersions {
     }
     return "the row has %d fields, but %s gives %d at %s. If the stream was altered, declare each version in schema.changes"
         .formatted(fields, origin, schema.size() - omitted, time);
+  }
+
+  /** Where only a type changed, no value can land in the wrong column, so the newer one is used. */
+  private static @Nullable Schema choose(List<Schema> possible, int width) {
+    Schema chosen = null;
+    for (Schema schema : possible) {
+      if (schema.size() == width) {
+        if (chosen != null && !names(chosen).equals(names(schema))) {
+          return null;
+        }
+        chosen = schema;
+      }
+    }
+    return chosen;
+  }
+
+  private static List<String> names(Schema schema) {
+    return schema.columns().stream().map(Column::name).toList();
   }
 
   private int indexAt(long micros) {

@@ -17,9 +17,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.voltdb.VoltTable;
+import org.voltdb.VoltTableRow;
 
 /** A running VoltDB: its catalog, its export statistics and its barrier. Safe for many threads. */
-public final class VoltDatabase implements Database, Closeable {
+public final class VoltDatabase implements Database, CatalogHistory.Source, Closeable {
   private final Settings settings;
   private final VoltConnection connection;
   private @Nullable VoltCatalog catalog;
@@ -58,6 +59,24 @@ public final class VoltDatabase implements Database, Closeable {
     return catalog;
   }
 
+  @Override
+  public String ddl() throws IOException {
+    return catalog()
+        .ddl()
+        .orElseThrow(
+            () -> new IOException("this VoltDB does not give out its DDL. Set schema.ddl to it."));
+  }
+
+  /** In microseconds. */
+  @Override
+  public long clock() throws IOException {
+    return partitionCount().getLong("TIMESTAMP") * 1000;
+  }
+
+  private VoltTableRow partitionCount() throws IOException {
+    return connection.call("@Statistics", "PARTITIONCOUNT", 0).fetchRow(0);
+  }
+
   /** When the longest-running node started, in microseconds. */
   public long oldestNodeStarted() throws IOException {
     return values(connection.call("@SystemInformation", "OVERVIEW"), "STARTTIME").stream()
@@ -82,8 +101,7 @@ public final class VoltDatabase implements Database, Closeable {
                 () ->
                     new IOException(
                         "this VoltDB does not tell its export flush interval, which cuts need. Set volt.flush.interval to the one in its deployment file."));
-    long partitions =
-        connection.call("@Statistics", "PARTITIONCOUNT", 0).fetchRow(0).getLong("PARTITION_COUNT");
+    long partitions = partitionCount().getLong("PARTITION_COUNT");
     return new ExportLayout(now.version(), Math.toIntExact(partitions), flushInterval, streams);
   }
 

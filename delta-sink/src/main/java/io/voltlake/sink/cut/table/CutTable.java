@@ -32,6 +32,9 @@ public final class CutTable {
   /** The name under which a lake knows the table. */
   public static final String NAME = new TableId("voltlake", TableId.Kind.CUTS).name();
 
+  /** Its directory in the lake, and its name for analysts. */
+  public static final String DIRECTORY = "voltlake_cuts";
+
   /** How long a cut that is not permanent stays, at least. */
   public static final Duration RECENT = Duration.ofHours(1);
 
