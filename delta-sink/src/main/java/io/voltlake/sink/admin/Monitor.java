@@ -9,11 +9,13 @@ import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.cut.CutStatus;
 import io.voltlake.sink.cut.ExportStatistics;
 import io.voltlake.sink.lake.LakeObserver;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.mirror.MirrorStatus;
 import io.voltlake.sink.storage.StorageSettings;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -92,6 +94,18 @@ public final class Monitor implements LakeObserver {
     }
   }
 
+  /** The newest cut that this writer has published or found. */
+  public Optional<Cut> newestCut() {
+    return volt.newest();
+  }
+
+  /** How a mirror stands. Its troubles never count as those of its stream. */
+  public synchronized void mirror(MirrorStatus status) {
+    if (writer) {
+      meters(status.stream()).health().mirror(status);
+    }
+  }
+
   /** Wraps a sink, so that batches which never get an answer show as waiting. */
   public Sink watch(Sink sink) {
     return new MonitoredSink(sink, this);
@@ -111,7 +125,8 @@ public final class Monitor implements LakeObserver {
 
   @Override
   public void failed(String stream, Refusal refusal) {
-    if (writer && TableId.of(stream).kind() != TableId.Kind.CUTS) {
+    TableId.Kind kind = TableId.of(stream).kind();
+    if (writer && kind != TableId.Kind.CUTS && kind != TableId.Kind.MIRROR) {
       StreamMeters meters = meters(stream);
       meters.failed(refusal.reason());
       meters.health().failed(refusal);
@@ -207,6 +222,7 @@ public final class Monitor implements LakeObserver {
         .put("commitSeconds", stream.latency().map(StreamMeters::seconds).orElse(null))
         .put("freshnessSeconds", stream.freshness().map(StreamMeters::seconds).orElse(null))
         .putNull("lastError");
+    stream.mirror().ifPresent(mirror -> json.set("mirror", TableJson.of(mirror)));
     stream
         .lastError()
         .ifPresent(

@@ -4,6 +4,7 @@ import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.mirror.MirrorStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,6 +37,7 @@ final class StreamHealth {
   private long stored;
   private long repeats;
   private long deadLetters;
+  private Optional<MirrorStatus> mirror = Optional.empty();
 
   StreamHealth(InstantSource clock, Settings settings, Supplier<Optional<Cut>> newestCut) {
     this.clock = clock;
@@ -99,10 +101,18 @@ final class StreamHealth {
     sourceError = null;
   }
 
+  synchronized void mirror(MirrorStatus status) {
+    mirror = Optional.of(status);
+  }
+
+  synchronized Optional<MirrorStatus> mirror() {
+    return mirror;
+  }
+
   synchronized void changed(TableStatus status) {
     switch (status.kind()) {
       case DEAD_LETTERS -> deadLetters = status.rows();
-      case RETRACTED, CUTS -> {}
+      case RETRACTED, MIRROR, CUTS -> {}
       case STREAM -> {
         // A new epoch means that we claimed the table, which clears an earlier failure to claim it.
         boolean claimed = table == null || table.epoch() != status.epoch();

@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.mirror.MirrorStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -106,6 +107,19 @@ final class StreamMeters {
   }
 
   private void registerTable() {
+    gauge(
+        "mirror.in.step",
+        "1 if the stream's mirror is in step, 0 if it is not",
+        stream -> stream.mirror().map(mirror -> mirror.inStep() ? 1.0 : 0.0).orElse(Double.NaN));
+    gauge(
+        "mirror.as.of.timestamp.seconds",
+        "The time of the cut that the mirror equals",
+        stream ->
+            stream
+                .mirror()
+                .flatMap(MirrorStatus::asOf)
+                .map(StreamMeters::seconds)
+                .orElse(Double.NaN));
     ofTable("gaps", "Holes in VoltDB's sequence numbers", table -> table.gaps().size());
     ofTable("gap.rows", "Rows that never came", TableJson::gapRows);
     ofTable("rewinds", "Times that a partition reused numbers", table -> table.rewinds().size());

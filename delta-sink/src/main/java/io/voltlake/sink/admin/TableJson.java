@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Rewind;
+import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.mirror.MirrorStatus;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.TreeMap;
@@ -48,7 +50,20 @@ public final class TableJson {
           .put("settled", rewind.settled());
     }
     new TreeMap<>(table.properties()).forEach(json.putObject("properties")::put);
+    if (table.kind() == TableId.Kind.MIRROR) {
+      json.set("mirror", of(MirrorStatus.of(table)));
+    }
     return json;
+  }
+
+  static ObjectNode of(MirrorStatus mirror) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("inStep", mirror.inStep())
+        .put("cause", mirror.cause().orElse(null))
+        .put("asOf", mirror.asOf().map(Instant::toString).orElse(null))
+        .put("rowsRead", mirror.rowsRead())
+        .put("summary", mirror.describe());
   }
 
   public static Instant timeOf(Rewind rewind) {

@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       WaitCommand.class,
       CutsCommand.class,
+      SyncCommand.class,
       ValidateCommand.class,
       CompactCommand.class,
       VacuumCommand.class,

@@ -1,8 +1,10 @@
 package io.voltlake.sink.cli;
 
 import io.voltlake.sink.admin.TableJson;
+import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.mirror.MirrorStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,6 +95,10 @@ final class StatusText {
                     rewind.settled() ? " (settled)" : ""));
     if (TableJson.unsettledRewinds(table) > 0) {
       lines.add("%s: 'voltlake retract %s' shows what VoltDB rolled back".formatted(name, name));
+    }
+    if (table.kind() == TableId.Kind.MIRROR) {
+      MirrorStatus mirror = MirrorStatus.of(table);
+      lines.add(mirror.stream() + ": its mirror is " + mirror.describe());
     }
     if (table.retractedRows() > 0) {
       lines.add(name + ": " + rows(table.retractedRows()) + " retracted");

@@ -9,6 +9,7 @@ import io.voltlake.sink.maintenance.OpenTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,6 +20,16 @@ final class TableSelection {
   /** Work on one table. It adds its figures to the JSON, and returns them as text. */
   interface Action {
     String apply(OpenTable table, ObjectNode json) throws IOException;
+  }
+
+  /** Like {@link Action}, for work that opens a stream's tables itself. */
+  interface StreamAction {
+    String apply(String stream, ObjectNode json) throws IOException;
+  }
+
+  /** The streams to act on if none is named. */
+  interface AllStreams {
+    List<String> find(Consumer<IOException> problems) throws IOException;
   }
 
   @Spec(Spec.Target.MIXEE)
@@ -32,13 +43,17 @@ final class TableSelection {
 
   /** Returns the exit code. A table that fails does not stop the others. */
   int forEach(Lake lake, Action action) throws IOException {
+    return forEach(lake::streams, (stream, figures) -> action.apply(lake.table(stream), figures));
+  }
+
+  int forEach(AllStreams all, StreamAction action) throws IOException {
     List<IOException> problems = new ArrayList<>();
     ObjectNode report = JsonNodeFactory.instance.objectNode();
     ArrayNode tables = report.putArray("streams");
-    for (String stream : streams.isEmpty() ? lake.streams(problems::add) : streams) {
+    for (String stream : streams.isEmpty() ? all.find(problems::add) : streams) {
       ObjectNode figures = tables.addObject().put("stream", TableId.of(stream).name());
       try {
-        String text = action.apply(lake.table(stream), figures);
+        String text = action.apply(stream, figures);
         if (!json) {
           spec.commandLine().getOut().println(TableId.of(stream).name() + ": " + text);
         }

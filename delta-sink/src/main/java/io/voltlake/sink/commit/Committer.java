@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Committer {
   private static final int MAX_ATTEMPTS = 200;
 
-  private interface Planner {
+  /** Plans a commit on one version of the table. It is asked again if that version is overtaken. */
+  public interface Planner {
     Optional<Change> plan(TableState state) throws IOException;
   }
 
@@ -93,6 +95,17 @@ public final class Committer {
     }
     commit(state -> Optional.of(append.plan(state, creationTime())));
     return append.receipts(state().version());
+  }
+
+  /** Creates a table that is not made by appending, unless it exists. */
+  public void create(UnaryOperator<TableDefinition> shape, Map<String, Long> slots)
+      throws IOException {
+    for (int attempt = 1; log.state().isEmpty(); attempt++) {
+      Map<String, Long> all = new TreeMap<>(slots);
+      all.putAll(epochSlots(Map.of()));
+      write(
+          Change.withoutFiles(Change.Purpose.CREATE, shape.apply(spec.emptyTable()), all), attempt);
+    }
   }
 
   /** The table's definition with the properties that our next commit will set. */
@@ -190,7 +203,7 @@ public final class Committer {
   }
 
   /** Commits what the planner asks for. False if the planner returned no change. */
-  private boolean commit(Planner planner) throws IOException {
+  public boolean commit(Planner planner) throws IOException {
     for (int attempt = 1; ; attempt++) {
       TableState state = writableState();
       Optional<Change> plan;

@@ -128,6 +128,18 @@ public record Ledger(Map<Long, List<Run>> partitions) {
     return standing;
   }
 
+  /** The rows of a partition whose numbers a later row has reused, or may yet reuse. */
+  public List<RewindRule.Span> rolledBack(long partition) {
+    List<RewindRule.Span> spans = new ArrayList<>();
+    List<Timeline> timelines = Timeline.split(runs(partition));
+    for (int i = 1; i < timelines.size(); i++) {
+      spans.add(
+          new RewindRule.Span(
+              timelines.get(i).first(), Long.MAX_VALUE, timelines.get(i - 1).latest()));
+    }
+    return spans;
+  }
+
   /** Takes the numbers from {@code sequence} on out of the runs, and counts their rows. */
   private static long cutFrom(List<Run> runs, long sequence) {
     long rows = 0;

@@ -63,7 +63,7 @@ public record TableDefinition(
     return ASIDE + old.name() + "." + old.type().name().toLowerCase(Locale.ROOT);
   }
 
-  boolean holdsSetAsideValues(String column) {
+  public boolean holdsSetAsideValues(String column) {
     return properties.entrySet().stream()
         .anyMatch(
             property -> property.getKey().startsWith(ASIDE) && property.getValue().equals(column));

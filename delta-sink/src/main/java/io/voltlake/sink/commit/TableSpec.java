@@ -78,7 +78,10 @@ public record TableSpec(
 
   private Optional<String> whyUnsafe(TableState table) {
     TableDefinition definition = table.definition();
-    if (table.readerVersion() > 1 || table.writerVersion() > 2) {
+    boolean mirror = id.kind() == TableId.Kind.MIRROR;
+    boolean marksRows =
+        mirror && definition.properties().containsKey("delta.enableDeletionVectors");
+    if (!marksRows && (table.readerVersion() > 1 || table.writerVersion() > 2)) {
       return Optional.of(
           "another engine upgraded the table to protocol (%d, %d), and Voltlake writes only (1, 2). Drop the new table features, or give the stream another table.name."
               .formatted(table.readerVersion(), table.writerVersion()));
@@ -86,7 +89,7 @@ public record TableSpec(
       return Optional.of(
           EXPIRING_PROGRESS
               + " lets other engines erase Voltlake's progress. Unset that table property.");
-    } else if (!definition.schema().columns().containsAll(Schema.METADATA)
+    } else if (!(mirror || definition.schema().columns().containsAll(Schema.METADATA))
         || !definition
             .partitionColumns()
             .equals(definition.partitioning().column().stream().toList())) {

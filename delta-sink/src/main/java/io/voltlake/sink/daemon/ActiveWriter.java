@@ -6,10 +6,12 @@ import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.KafkaRoute;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.mirror.Mirrors;
 import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.volt.VoltSettings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class ActiveWriter implements Closeable {
   private final Monitor monitor;
   private @Nullable KafkaRoute kafka;
   private @Nullable VoltWatcher volt;
+  private Optional<Mirrors> mirrors = Optional.empty();
   private final AtomicLong outrankedBy = new AtomicLong();
 
   ActiveWriter(Settings settings, ObjectStore store, Role.Owner role, Monitor monitor) {
@@ -50,6 +53,7 @@ final class ActiveWriter implements Closeable {
       // The lake itself tells the daemon when a table is fenced off.
       volt = new VoltWatcher(settings, lake, lake, monitor, () -> {});
     }
+    mirrors = Mirrors.ofLake(settings, lake, monitor::newestCut, monitor::mirror);
     return true;
   }
 
@@ -72,6 +76,7 @@ final class ActiveWriter implements Closeable {
 
   @Override
   public void close() {
+    mirrors.ifPresent(Mirrors::close);
     if (volt != null) {
       volt.close();
     }

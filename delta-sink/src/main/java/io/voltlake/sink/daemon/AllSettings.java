@@ -8,6 +8,7 @@ import io.voltlake.sink.kafka.KafkaSettings;
 import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.maintenance.MaintenanceSettings;
+import io.voltlake.sink.mirror.MirrorSettings;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.text.TextSettings;
@@ -28,6 +29,7 @@ public final class AllSettings {
               ImportSettings.ALL,
               KafkaSettings.ALL,
               CatalogSettings.ALL,
+              MirrorSettings.ALL,
               VoltSettings.ALL,
               AdminSettings.ALL)
           .flatMap(List::stream)

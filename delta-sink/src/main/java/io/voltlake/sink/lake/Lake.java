@@ -230,6 +230,16 @@ public final class Lake implements Sink, Closeable {
     return stores.accept(TableId.of(stream), shared.clock());
   }
 
+  /** The streams whose tables this process has used so far. */
+  public List<String> openStreams() {
+    synchronized (this) {
+      return writers.keySet().stream()
+          .filter(id -> id.kind() == TableId.Kind.STREAM)
+          .map(TableId::stream)
+          .toList();
+    }
+  }
+
   /** Finishes the commits in hand of a stream's tables, and forgets them. */
   public void release(String stream) {
     List<TableWriter> released;

@@ -87,18 +87,19 @@ final class TableLayout {
         .find(LakeSettings.ENVIRONMENT)
         .ifPresent(name -> properties.put("voltlake.environment", name));
     settings.find(LakeSettings.OWNER).ifPresent(name -> properties.put("voltlake.owner", name));
-    boolean cuts = id.kind() == TableId.Kind.CUTS;
-    if (cuts) {
+    boolean mirror = id.kind() == TableId.Kind.MIRROR;
+    boolean derived = mirror || id.kind() == TableId.Kind.CUTS;
+    if (derived) {
       properties.put(TableDefinition.FORMAT, "2");
     }
-    Partitioning fixed = cuts ? Partitioning.NONE : Partitioning.BY_EXPORT_DATE;
+    Partitioning fixed = derived ? Partitioning.NONE : Partitioning.BY_EXPORT_DATE;
     boolean own = id.kind() == TableId.Kind.STREAM;
     return new TableSpec(
         id,
         settings.get(LakeSettings.SOURCE),
         own ? settings.get(LakeSettings.PARTITION_BY) : fixed,
         own ? settings.find(LakeSettings.EXCLUDED_COLUMNS).orElse(Set.of()) : Set.of(),
-        Retention.defaults(),
+        mirror ? Retention.defaultsOfMirrors() : Retention.defaults(),
         properties,
         settings.get(LakeSettings.FOREIGN_CHANGES) == LakeSettings.ForeignChanges.HALT);
   }

@@ -37,7 +37,46 @@ public record TableStatus(
     long retractedRows,
     Schema schema,
     List<String> partitionColumns,
-    Map<String, String> properties) {
+    Map<String, String> properties,
+    Map<String, Long> slots) {
+
+  /** A status without the table's {@code txn} slots. */
+  public TableStatus(
+      String stream,
+      TableId.Kind kind,
+      String location,
+      long version,
+      long epoch,
+      Instant lastCommit,
+      Optional<Instant> latestExport,
+      long rows,
+      int liveFiles,
+      long bytes,
+      List<Gap> gaps,
+      List<Rewind> rewinds,
+      long retractedRows,
+      Schema schema,
+      List<String> partitionColumns,
+      Map<String, String> properties) {
+    this(
+        stream,
+        kind,
+        location,
+        version,
+        epoch,
+        lastCommit,
+        latestExport,
+        rows,
+        liveFiles,
+        bytes,
+        gaps,
+        rewinds,
+        retractedRows,
+        schema,
+        partitionColumns,
+        properties,
+        Map.of());
+  }
 
   static TableStatus of(Table table, TableState state) throws IOException {
     TableId id = TableId.of(state.definition());
@@ -51,7 +90,12 @@ public record TableStatus(
         state.epoch(),
         Instant.ofEpochMilli(state.committedMillis()),
         ledger.latest().stream().mapToObj(micros -> Instant.ofEpochMilli(micros / 1000)).findAny(),
-        state.files().values().stream().mapToLong(DataFile::rows).sum(),
+        state.files().values().stream()
+            .mapToLong(
+                file ->
+                    file.rows()
+                        - (file.deletionVector() == null ? 0 : file.deletionVector().cardinality()))
+            .sum(),
         state.files().size(),
         state.files().values().stream().mapToLong(DataFile::size).sum(),
         sequenced ? ledger.gaps(state.completeUpTo()) : List.of(),
@@ -59,7 +103,8 @@ public record TableStatus(
         state.retractedRows(),
         state.definition().schema(),
         state.definition().partitionColumns(),
-        state.definition().properties());
+        state.definition().properties(),
+        Map.copyOf(state.slots()));
   }
 
   public TableStatus withFindings(List<Gap> allGaps, List<Rewind> allRewinds) {
@@ -79,7 +124,8 @@ public record TableStatus(
         retractedRows,
         schema,
         partitionColumns,
-        properties);
+        properties,
+        slots);
   }
 
   /** The table's name: the last part of its location. */

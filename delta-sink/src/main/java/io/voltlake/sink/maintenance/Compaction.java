@@ -4,6 +4,7 @@ import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.NewFile;
 import io.voltlake.sink.commit.Rewrite;
 import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -36,6 +37,11 @@ public final class Compaction {
             table.settings().get(MaintenanceSettings.MIN_FILES));
   }
 
+  /** A mirror's files must stay sorted, so its own rounds merge them. */
+  static boolean appliesTo(TableState table) {
+    return TableId.of(table.definition()).kind() != TableId.Kind.MIRROR;
+  }
+
   /** Merges the small files that the table has now into as few as can be. */
   public Result mergeAll() throws IOException {
     Set<String> wanted = new HashSet<>(table.refresh().files().keySet());
@@ -48,7 +54,7 @@ public final class Compaction {
                   state.files().values().stream()
                       .filter(file -> wanted.contains(file.key()))
                       .toList());
-      if (merges.isEmpty()) {
+      if (merges.isEmpty() || !appliesTo(state)) {
         return total;
       }
       Optional<NewFile> merged = merge(state.definition(), merges.get(0));

@@ -134,7 +134,9 @@ public final class Housekeeper implements Closeable {
     /** Starts whatever compaction and vacuum are due. */
     public void tend(TableState state) {
       Instant now = table.clock().instant();
-      if (compacts && (state.version() != plannedVersion || now.isAfter(nextLook))) {
+      if (compacts
+          && Compaction.appliesTo(state)
+          && (state.version() != plannedVersion || now.isAfter(nextLook))) {
         plannedVersion = state.version();
         nextLook = now.plus(LOOK_AT_QUIET_TABLES);
         planMerges(state);

@@ -41,6 +41,11 @@ public record Retention(Duration files, Optional<Duration> log) {
     return Map.of(FILES, format(FOR_NEW_TABLES), LOG, format(FOR_NEW_TABLES));
   }
 
+  /** A mirror replaces files in every round, so it keeps them for less long. */
+  public static Map<String, String> defaultsOfMirrors() {
+    return Map.of(FILES, format(Duration.ofHours(1)), LOG, format(Duration.ofHours(1)));
+  }
+
   /** The properties that the settings ask for. */
   public static Map<String, String> properties(Settings settings) {
     Map<String, String> properties = new HashMap<>();

@@ -8,17 +8,17 @@ import org.voltdb.types.GeographyPointValue;
 import org.voltdb.types.GeographyValue;
 
 /** Geography as WKT, to VoltDB's 12 decimals. VoltDB's own text varies with the JVM's locale. */
-final class WellKnownText {
+public final class WellKnownText {
   private static final double SMALLEST = 1e-12;
 
   private final DecimalFormat degrees =
       new DecimalFormat("0.0###########", DecimalFormatSymbols.getInstance(Locale.ROOT));
 
-  String of(GeographyPointValue point) {
+  public String of(GeographyPointValue point) {
     return "POINT (" + coordinates(point) + ")";
   }
 
-  String of(GeographyValue polygon) {
+  public String of(GeographyValue polygon) {
     return polygon.getRings().stream()
         .map(
             ring ->

@@ -1,0 +1,122 @@
+package io.voltlake.sink.mirror;
+
+import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.TableState;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes to a mirror's rows that one commit makes. Old rows are marked and new ones collected;
+ * at the end, marked files either get deletion vectors or are written again without those rows.
+ */
+final class Edit implements Closeable {
+  private final MirrorTable table;
+  private final TableState basis;
+  private final Layout layout;
+  private final boolean startsEmpty;
+  private final List<MirrorFile> before;
+  private final List<MirrorFile> files;
+  private final List<KeyIndex.Search> searches;
+  private final Sorter rows = new Sorter();
+  private int foundIn = -1;
+  private int foundRow;
+
+  /** With {@code startsEmpty}, the rows that are put replace all that the mirror has. */
+  Edit(MirrorTable table, TableState basis, Layout layout, boolean startsEmpty) throws IOException {
+    this.table = table;
+    this.basis = basis;
+    this.layout = layout;
+    this.startsEmpty = startsEmpty;
+    this.before = startsEmpty ? List.of() : table.files().of(basis);
+    this.files = before.stream().map(MirrorFile::copy).toList();
+    this.searches = files.stream().map(file -> file.keys().search()).toList();
+  }
+
+  boolean startsEmpty() {
+    return startsEmpty;
+  }
+
+  /** Goes to a key, and returns its row without values, if it has one. Keys must rise. */
+  @Nullable KeyedRow seek(KeyedRow key) throws IOException {
+    for (foundIn = 0; foundIn < files.size(); foundIn++) {
+      foundRow = searches.get(foundIn).find(key);
+      if (foundRow >= 0 && !files.get(foundIn).marked().get(foundRow)) {
+        return searches.get(foundIn).found();
+      }
+    }
+    foundIn = -1;
+    return null;
+  }
+
+  /** Gives the key last sought this row, or none. */
+  void put(@Nullable KeyedRow row) throws IOException {
+    if (foundIn >= 0) {
+      files.get(foundIn).marked().set(foundRow);
+    }
+    if (row != null) {
+      rows.add(row.bytes());
+    }
+  }
+
+  /**
+   * Commits, unless the mirror has changed since this edit began.
+   *
+   * @param merging the files that a {@link FullMerge} is reading, which must stay
+   */
+  boolean commit(Map<String, Long> progress, Predicate<MirrorFile> merging) throws IOException {
+    Set<String> rewritten = toRewrite(merging);
+    Map<String, BitSet> marks = new HashMap<>();
+    NavigableSet<byte[]> others = new TreeSet<>(Arrays::compareUnsigned);
+    Schema columns = layout.schema();
+    for (int i = 0; i < files.size(); i++) {
+      MirrorFile file = files.get(i);
+      if (rewritten.contains(file.file().key())) {
+        if (file.liveRows() > 0) {
+          MirrorFiles.read(
+              table.handle().files(), file.file(), file.marked(), columns, layout, rows::add);
+        }
+      } else if (!file.marked().equals(before.get(i).marked())) {
+        marks.put(file.file().path(), file.marked());
+      } else if (!table.marksRows() && !file.isSmall()) {
+        others.add(file.keys().firstKey());
+      }
+    }
+    List<DataFile> removed =
+        basis.files().values().stream()
+            .filter(file -> startsEmpty || rewritten.contains(file.key()))
+            .toList();
+    try (SortedFiles added =
+        new SortedFiles(table.handle(), table.define(basis.definition(), layout))) {
+      added.write(rows.sorted(), others);
+      return table.commit(basis, layout, removed, added, marks, progress);
+    }
+  }
+
+  private Set<String> toRewrite(Predicate<MirrorFile> merging) {
+    List<MirrorFile> chosen =
+        new ArrayList<>(MergePolicy.withRound(files.stream().filter(merging.negate()).toList()));
+    if (!table.marksRows()) {
+      files.stream().filter(file -> !file.marked().isEmpty()).forEach(chosen::add);
+      chosen.addAll(MergePolicy.fullMerge(before));
+    }
+    return chosen.stream().map(file -> file.file().key()).collect(Collectors.toSet());
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+}

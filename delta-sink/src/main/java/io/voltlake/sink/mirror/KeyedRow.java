@@ -1,0 +1,111 @@
+package io.voltlake.sink.mirror;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * A row as bytes, laid out so that sorting the bytes puts the rows of one key together, and among
+ * them each partition's changes in the order in which they happened.
+ *
+ * <pre>
+ * key | origin | partition | sequence number | export time | deleted | values | length of key
+ * </pre>
+ *
+ * No key is the start of another, so two rows compare as their keys do. {@link RowCodec} makes
+ * them.
+ */
+final class KeyedRow {
+  /** Where a row was read. */
+  enum Origin {
+    MIRROR,
+    PAGE,
+    CHANGE
+  }
+
+  /** The partition of a row that a sync read from VoltDB, and which no export brought. */
+  static final short NO_PARTITION = -1;
+
+  private static final int PARTITION_AT = 1;
+  private static final int TIME_AT = PARTITION_AT + Short.BYTES + Long.BYTES;
+  private static final int DELETED_AT = TIME_AT + Long.BYTES;
+  static final int HEADER_BYTES = DELETED_AT + 1;
+
+  private final byte[] bytes;
+  private final ByteBuffer view;
+  private final int keyLength;
+
+  KeyedRow(byte[] bytes) {
+    this.bytes = bytes;
+    this.view = ByteBuffer.wrap(bytes);
+    this.keyLength = view.getInt(bytes.length - Integer.BYTES);
+  }
+
+  static void putHeader(
+      ByteBuffer out, Origin origin, long partition, long sequence, long micros, boolean deleted) {
+    out.put(code(origin)).putShort((short) partition).putLong(sequence).putLong(micros);
+    out.put((byte) (deleted ? 1 : 0));
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The code never leaves this process.
+  private static byte code(Origin origin) {
+    return (byte) origin.ordinal();
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int keyLength() {
+    return keyLength;
+  }
+
+  byte[] key() {
+    return Arrays.copyOf(bytes, keyLength);
+  }
+
+  boolean isFrom(Origin origin) {
+    return bytes[keyLength] == code(origin);
+  }
+
+  short partition() {
+    return view.getShort(keyLength + PARTITION_AT);
+  }
+
+  long exportMicros() {
+    return view.getLong(keyLength + TIME_AT);
+  }
+
+  boolean isDeleted() {
+    return bytes[keyLength + DELETED_AT] != 0;
+  }
+
+  /** This row without its values, which is all that an index keeps. */
+  byte[] withoutValues() {
+    int end = keyLength + HEADER_BYTES;
+    byte[] shortened = Arrays.copyOf(bytes, end + Integer.BYTES);
+    ByteBuffer.wrap(shortened).putInt(end, keyLength);
+    return shortened;
+  }
+
+  ByteBuffer values() {
+    return ByteBuffer.wrap(bytes).position(keyLength + HEADER_BYTES);
+  }
+
+  int compareKey(byte[] key) {
+    return Arrays.compareUnsigned(bytes, 0, keyLength, key, 0, key.length);
+  }
+
+  boolean hasKeyOf(KeyedRow other) {
+    return Arrays.equals(bytes, 0, keyLength, other.bytes, 0, other.keyLength);
+  }
+
+  boolean hasValuesOf(KeyedRow other) {
+    return Arrays.equals(
+        bytes,
+        keyLength + HEADER_BYTES,
+        bytes.length,
+        other.bytes,
+        other.keyLength + HEADER_BYTES,
+        other.bytes.length);
+  }
+}

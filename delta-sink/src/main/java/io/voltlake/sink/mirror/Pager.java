@@ -1,0 +1,88 @@
+package io.voltlake.sink.mirror;
+
+import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnVector;
+import io.voltlake.connector.row.Schema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a VoltDB table in pages that are small enough, and far enough apart, not to disturb it. */
+final class Pager {
+  private static final int FIRST_ROWS = 16;
+  private static final int MOST_ROWS = 32_768;
+  private static final long PAGE_BYTES = 1 << 20;
+  private static final int PAGES_A_SECOND = 10;
+
+  private final Database database;
+  private final String table;
+  private final MirroredTable source;
+  private final int rate;
+  private @Nullable Block after;
+  private int pageRows = FIRST_ROWS;
+
+  /** {@code bookmark} is empty to start at the beginning. */
+  Pager(Database database, String table, MirroredTable source, int rate, byte[] bookmark) {
+    this.database = database;
+    this.table = table;
+    this.source = source;
+    this.rate = rate;
+    if (bookmark.length > 0) {
+      ByteBuffer in = ByteBuffer.wrap(bookmark);
+      after = key(column -> ColumnVector.read(column.type(), 1, in));
+    }
+  }
+
+  /** The next page, which has no rows at the end of the table. */
+  Block next() throws IOException {
+    // A page that fails may have been too large, so the next try starts small.
+    int rows = pageRows;
+    pageRows = FIRST_ROWS;
+    Block page = database.page(table, source.read(), source.order(), after, rows);
+    if (page.rows() > 0) {
+      BitSet lastRow = new BitSet();
+      lastRow.set(page.rows() - 1);
+      Block last = page.select(lastRow);
+      after = key(column -> last.column(last.schema().positionOf(column.name())));
+      long fitting = Math.min(4L * rows, PAGE_BYTES * page.rows() / page.sizeInBytes());
+      pageRows =
+          (int)
+              Math.max(
+                  1,
+                  Math.min(
+                      fitting, rate == 0 ? MOST_ROWS : Math.min(MOST_ROWS, rate / PAGES_A_SECOND)));
+    }
+    return page;
+  }
+
+  private Block key(Function<Column, ColumnVector> values) {
+    List<Column> columns =
+        source.order().stream()
+            .map(name -> source.read().column(source.read().positionOf(name)))
+            .toList();
+    return new Block(new Schema(columns), 1, columns.stream().map(values).toList());
+  }
+
+  /** How long after the start of a page the next may start. */
+  Duration pauseAfter(Block page) {
+    return rate == 0 ? Duration.ZERO : Duration.ofSeconds(page.rows()).dividedBy(rate);
+  }
+
+  /** Where the next page starts, for a pager that goes on after a crash. */
+  byte[] bookmark() {
+    if (after == null) {
+      return new byte[0];
+    }
+    byte[] bytes = new byte[Math.toIntExact(after.sizeInBytes())];
+    ByteBuffer out = ByteBuffer.wrap(bytes);
+    for (int position = 0; position < after.schema().size(); position++) {
+      out.put(after.column(position).encoded());
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,115 @@
+package io.voltlake.sink.mirror;
+
+import io.voltlake.sink.commit.TableState;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What a mirror's {@code txn} slots say of it. docs/format.md lists them. */
+record Progress(Map<String, Long> slots) {
+  private static final String PREFIX = "voltlake.mirror.";
+  private static final String PARTITION = PREFIX + "partition.";
+  private static final String LIFE = PREFIX + "life";
+  private static final String THROUGH = PREFIX + "through";
+  private static final String DOUBT = PREFIX + "doubt";
+  private static final String REWINDS = PREFIX + "rewinds";
+  private static final String MISSING = PREFIX + "missing";
+  static final String PARTITIONS = PREFIX + "partitions";
+  static final String FILES = PREFIX + "files";
+  static final String SYNC_BEGUN = PREFIX + "sync.begun";
+  static final String SYNC_STAGED = PREFIX + "sync.staged";
+  private static final String SYNC_PUBLISHED = PREFIX + "sync.published";
+  private static final String ADDED = PREFIX + "sync.added";
+  private static final String CHANGED = PREFIX + "sync.changed";
+  private static final String REMOVED = PREFIX + "sync.removed";
+
+  /** A slot cannot be removed, so this stands for a partition that the database no longer has. */
+  private static final long GONE = -1;
+
+  static Progress of(Map<String, Long> all) {
+    Map<String, Long> ours = new TreeMap<>(all);
+    ours.keySet().removeIf(name -> !name.startsWith(PREFIX));
+    return new Progress(ours);
+  }
+
+  static Progress of(TableState mirror) {
+    return of(mirror.slots());
+  }
+
+  long get(String slot) {
+    return slots.getOrDefault(slot, 0L);
+  }
+
+  Position position() {
+    Map<Long, Long> last = new HashMap<>();
+    slots.forEach(
+        (name, value) -> {
+          if (name.startsWith(PARTITION) && value != GONE) {
+            last.put(Long.parseLong(name.substring(PARTITION.length())), value);
+          }
+        });
+    return new Position(last, get(LIFE), get(THROUGH));
+  }
+
+  Doubt doubt() {
+    return Doubt.of(get(DOUBT));
+  }
+
+  /** Whether numbers that the mirror has applied have since been used again. */
+  boolean isRewoundIn(StreamView stream) {
+    return get(REWINDS) != stream.rewindsUpTo(position());
+  }
+
+  /** Whether rows that the mirror went past have since arrived, or been lost. */
+  boolean hasOtherGapsIn(StreamView stream) {
+    return get(MISSING) != stream.missing(Position.START, position());
+  }
+
+  long publishedSync() {
+    return get(SYNC_PUBLISHED);
+  }
+
+  /** The sync that was begun and is not yet published, or 0. */
+  long openSync() {
+    return get(SYNC_BEGUN) > publishedSync() ? get(SYNC_BEGUN) : 0;
+  }
+
+  boolean hasStagedSync() {
+    return openSync() != 0 && get(SYNC_STAGED) == openSync();
+  }
+
+  Repairs repairs() {
+    return new Repairs(get(ADDED), get(CHANGED), get(REMOVED));
+  }
+
+  /** The slots of a version that has applied the stream up to a position. */
+  Map<String, Long> movedTo(Position next, StreamView stream, Doubt doubt) {
+    Map<String, Long> moved = new HashMap<>();
+    position().last().keySet().forEach(partition -> moved.put(PARTITION + partition, GONE));
+    next.last().forEach((partition, sequence) -> moved.put(PARTITION + partition, sequence));
+    moved.put(LIFE, next.life());
+    moved.put(THROUGH, doubt == Doubt.NONE ? next.through() : 0);
+    moved.put(DOUBT, doubt.code());
+    moved.put(REWINDS, stream.rewindsUpTo(next));
+    moved.put(MISSING, stream.missing(Position.START, next));
+    return moved;
+  }
+
+  static Map<String, Long> doubting(Doubt doubt) {
+    return Map.of(DOUBT, doubt.code(), THROUGH, 0L);
+  }
+
+  static Map<String, Long> published(long sync, int partitions, Repairs repairs) {
+    return Map.of(
+        SYNC_PUBLISHED,
+        sync,
+        PARTITIONS,
+        (long) partitions,
+        ADDED,
+        repairs.added(),
+        CHANGED,
+        repairs.changed(),
+        REMOVED,
+        repairs.removed());
+  }
+}
