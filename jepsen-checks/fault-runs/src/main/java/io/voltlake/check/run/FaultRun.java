@@ -84,7 +84,10 @@ final class FaultRun {
     ClientStderr.divertTo(folder.root().resolve("clients.log"));
     Path witness = Files.createDirectories(folder.witness());
     try (Network network = partitions ? Network.build(NODES, folder.networkLog()) : null;
-        Store store = Store.open(folder.root(), plan.minio())) {
+        Store store =
+            plan.azurite()
+                ? Store.onAzurite(folder.root())
+                : Store.open(folder.root(), plan.minio())) {
       Layout layout =
           new Layout(
               plan.route(),

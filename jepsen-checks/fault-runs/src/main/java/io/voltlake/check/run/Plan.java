@@ -25,6 +25,7 @@ record Plan(
     int rate,
     Route route,
     boolean minio,
+    boolean azurite,
     Map<String, String> settings) {
 
   /** Maintenance runs every few seconds, so that faults strike in the middle of it. */
@@ -61,6 +62,9 @@ record Plan(
     }
     if (minio) {
       words.add("--minio");
+    }
+    if (azurite) {
+      words.add("--azurite");
     }
     settings.forEach((key, value) -> words.addAll(List.of("--set", key + "=" + value)));
     return words;

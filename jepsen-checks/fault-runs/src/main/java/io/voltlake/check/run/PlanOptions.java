@@ -68,6 +68,9 @@ final class PlanOptions {
   @Option(names = "--minio", description = "Keep the lake in a MinIO, which store-outage implies.")
   boolean minio;
 
+  @Option(names = "--azurite", description = "Keep the lake in Azurite, Azure's emulator, instead.")
+  boolean azurite;
+
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting for the daemons.")
   Map<String, String> settings = new TreeMap<>();
 
@@ -78,6 +81,9 @@ final class PlanOptions {
     Set<FaultKind> chosen = chosenFaults();
     if (rate < 1 || cycles < 0) {
       throw wrong("--rate must be at least 1, and --cycles at least 0");
+    }
+    if (minio && azurite) {
+      throw wrong("choose one of --minio and --azurite");
     }
     long most = Runtime.getRuntime().maxMemory() / BYTES_PER_TRANSACTION;
     if (time.toSeconds() > most / rate) {
@@ -93,7 +99,8 @@ final class PlanOptions {
         seed == null ? ThreadLocalRandom.current().nextInt(1_000_000) : seed,
         rate,
         chosenRoute(chosen.contains(FaultKind.KILL_BROKER)),
-        minio || chosen.contains(FaultKind.STORE_OUTAGE),
+        minio || (!azurite && chosen.contains(FaultKind.STORE_OUTAGE)),
+        azurite,
         settings);
   }
 

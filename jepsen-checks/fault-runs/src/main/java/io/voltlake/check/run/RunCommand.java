@@ -16,6 +16,7 @@ import io.voltlake.check.nemesis.FaultKind;
 import io.voltlake.check.pipeline.Pipeline;
 import io.voltlake.check.report.RunResult;
 import io.voltlake.check.report.Summary;
+import io.voltlake.check.stores.AzuriteServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -82,6 +83,9 @@ public final class RunCommand implements Callable<Integer>, Subcommand {
       }
       RunFolder folder = newFolder();
       Pipeline.fetch(plan.route(), plan.minio());
+      if (plan.azurite()) {
+        AzuriteServer.fetch();
+      }
       LOG.info("Seed {}; the evidence goes to {}", plan.seed(), folder.root());
       if (plan.faults().contains(FaultKind.PARTITION)) {
         conductInIsolation(plan, folder);
