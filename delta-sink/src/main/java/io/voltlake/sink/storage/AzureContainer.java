@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A container in Azure Blob Storage or ADLS Gen2, through Microsoft's SDK. */
 final class AzureContainer implements Bucket {
+  private static final int MAX_PAGE_SIZE = 5000;
   private static final Set<String> MISSING = Set.of("BlobNotFound", "PathNotFound");
 
   /** Where S3 answers 412, Azure usually answers 409. */
@@ -49,8 +50,15 @@ final class AzureContainer implements Bucket {
   private final BlobContainerClient container;
   private final AzureFailures failures;
   private final Retries retries;
+  private final int pageSize;
 
   AzureContainer(BucketPath root, Settings settings, Map<String, String> environment) {
+    this(root, settings, environment, MAX_PAGE_SIZE);
+  }
+
+  AzureContainer(
+      BucketPath root, Settings settings, Map<String, String> environment, int pageSize) {
+    this.pageSize = pageSize;
     http = Connections.open(settings);
     AzureAccount account = AzureAccount.of(root, settings, environment, http);
     container =
@@ -104,6 +112,7 @@ final class AzureContainer implements Bucket {
     ListBlobsOptions options =
         new ListBlobsOptions()
             .setPrefix(directory.prefix())
+            .setMaxResultsPerPage(pageSize)
             .setDetails(new BlobListDetails().setRetrieveMetadata(true));
     PagedResponse<BlobItem> page =
         send(

@@ -69,6 +69,20 @@ class AzureStoreTest extends ObjectStoreContract {
   }
 
   @Test
+  void listsPageByPageAndResumesAfterAFailure() throws IOException {
+    for (String key : List.of("a", "b", "c", "d", "e")) {
+      store.put(key, bytes("x"));
+    }
+    BucketPath root = BucketPath.inAzure(store.uri(""));
+    store.close();
+    store = new BucketStore(new AzureContainer(root, settings(Map.of()), Map.of(), 2), root);
+    FaultProxy.Rule requests = proxy.count(Request.any());
+    proxy.inject(Request.oneIn(2), Fault.throttle());
+    assertThat(names("", "a")).containsExactly("b", "c", "d", "e");
+    assertThat(requests.hits()).isEqualTo(6);
+  }
+
+  @Test
   void resendsAnEntryUntilTheAnswerIsClear() throws IOException {
     List<Fault> faults =
         List.of(

@@ -29,6 +29,11 @@ abstract class ObjectStoreContract {
   /** A store on a location that nothing has used. */
   abstract ObjectStore openEmpty() throws IOException;
 
+  /** How many keys the writers race for. */
+  int races() {
+    return 15;
+  }
+
   @BeforeEach
   void open() throws IOException {
     store = openEmpty();
@@ -83,7 +88,7 @@ abstract class ObjectStoreContract {
 
   @Test
   void oneOfManyRacingWritersWinsEachKey() throws Exception {
-    for (int round = 0; round < 15; round++) {
+    for (int round = 0; round < races(); round++) {
       String key = "log/" + round;
       List<Boolean> won = inParallel(8, writer -> store.putIfAbsent(key, bytes("w" + writer)));
       assertThat(won).containsOnlyOnce(true);

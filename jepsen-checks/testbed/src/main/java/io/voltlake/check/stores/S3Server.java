@@ -49,7 +49,7 @@ public final class S3Server implements AutoCloseable {
     List<String> command = new ArrayList<>(List.of(weed.toString(), "server", "-dir=" + data));
     command.addAll(List.of("-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"));
     command.addAll(
-        List.of("-master.volumeSizeLimitMB=64", "-volume.max=100", "-master.raftHashicorp"));
+        List.of("-master.volumeSizeLimitMB=64", "-volume.max=100", "-master.peers=none"));
     command.addAll(List.of("-s3", "-s3.config=" + keys, "-s3.port=" + port, "-s3.port.iceberg=0"));
     Stream.of(
             "master.port",
