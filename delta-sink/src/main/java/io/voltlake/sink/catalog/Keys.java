@@ -59,6 +59,32 @@ public final class Keys {
     return key;
   }
 
+  /** As {@link #of}, and says why if the stream has no key. */
+  List<String> explained(String stream, List<String> columns) {
+    List<String> key = of(stream, columns);
+    if (key.isEmpty()) {
+      whyNoKey(stream)
+          .ifPresent(
+              reason ->
+                  warnings.accept("No current-state view of %s: %s".formatted(stream, reason)));
+    }
+    return key;
+  }
+
+  private Optional<String> whyNoKey(String stream) {
+    Relation table = ddl.latest(stream).or(() -> inVoltDb(stream)).orElse(null);
+    String name = "stream." + stream + ".view.key";
+    if (table == null) {
+      return Optional.of("its key is not known. Set volt.servers, schema.ddl or " + name + ".");
+    } else if (table.kind() == Relation.Kind.STREAM) {
+      return Optional.of("it is a stream, whose rows have no key unless " + name + " gives one.");
+    } else if (!exportsArrivals(table)) {
+      return Optional.of("it exports neither inserts nor updates.");
+    }
+    return Optional.of("it has no primary key. Set " + name + ".")
+        .filter(reason -> table.primaryKey().isEmpty());
+  }
+
   private Optional<Relation> inVoltDb(String stream) {
     if (!VoltSettings.isConnected(settings)) {
       return Optional.empty();

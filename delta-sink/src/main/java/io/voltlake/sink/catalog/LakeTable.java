@@ -10,16 +10,18 @@ import java.util.Optional;
  * @param columns the stream's own columns
  * @param key the columns that identify a row; empty if the table has no current-state view
  * @param streamInCuts its name in the cuts table, if it gets a view of its settled rows
+ * @param isMirror whether it is a mirror, which then has the current-state view of its stream
  */
 public record LakeTable(
     String name,
     String location,
     List<String> columns,
     List<String> key,
-    Optional<String> streamInCuts) {
+    Optional<String> streamInCuts,
+    boolean isMirror) {
   /** A table that no cut covers. */
   public LakeTable(String name, String location, List<String> columns, List<String> key) {
-    this(name, location, columns, key, Optional.empty());
+    this(name, location, columns, key, Optional.empty(), false);
   }
 
   public LakeTable {
@@ -36,6 +38,6 @@ public record LakeTable(
   }
 
   public String viewName() {
-    return name + "_current";
+    return (isMirror ? name.replaceFirst("_mirror$", "") : name) + "_current";
   }
 }

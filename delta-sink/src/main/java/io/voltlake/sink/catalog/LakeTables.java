@@ -2,6 +2,7 @@ package io.voltlake.sink.catalog;
 
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.cut.table.CutTable;
@@ -56,7 +57,7 @@ public final class LakeTables {
             table ->
                 describe(
                     table,
-                    keys,
+                    keyOf(table, found, keys),
                     hasCuts && settings.forStream(table.stream()).get(VoltSettings.CUT_INCLUDE)))
         .distinct()
         .sorted(Comparator.comparing(LakeTable::name))
@@ -75,24 +76,37 @@ public final class LakeTables {
     return tables;
   }
 
+  /** Of a stream's table and its mirror, only one has the current-state view. */
+  private static List<String> keyOf(TableStatus table, List<TableStatus> all, Keys keys) {
+    String mirror = new TableId(table.stream(), TableId.Kind.MIRROR).name();
+    if (table.kind() == TableId.Kind.MIRROR) {
+      return List.of(table.properties().getOrDefault(TableDefinition.MIRROR_KEY, "").split(","));
+    } else if (table.kind() != TableId.Kind.STREAM
+        || all.stream().anyMatch(other -> other.stream().equals(mirror))) {
+      return List.of();
+    }
+    return keys.explained(table.stream(), ownColumns(table));
+  }
+
+  private static List<String> ownColumns(TableStatus table) {
+    return table.schema().columns().stream()
+        .filter(column -> !Schema.METADATA.contains(column))
+        .map(Column::name)
+        .toList();
+  }
+
   private static boolean isCuts(TableStatus table) {
     return table.kind() == TableId.Kind.CUTS;
   }
 
-  private static LakeTable describe(TableStatus table, Keys keys, boolean inCuts) {
-    List<String> columns =
-        table.schema().columns().stream()
-            .filter(column -> !Schema.METADATA.contains(column))
-            .map(Column::name)
-            .toList();
-    List<String> key =
-        table.kind() == TableId.Kind.STREAM ? keys.of(table.stream(), columns) : List.of();
+  private static LakeTable describe(TableStatus table, List<String> key, boolean inCuts) {
+
     return new LakeTable(
         table.tableName(),
         table.location(),
-        columns,
+        ownColumns(table),
         key,
-        Optional.of(table.stream())
-            .filter(stream -> inCuts && table.kind() == TableId.Kind.STREAM));
+        Optional.of(table.stream()).filter(stream -> inCuts && table.kind() == TableId.Kind.STREAM),
+        table.kind() == TableId.Kind.MIRROR);
   }
 }

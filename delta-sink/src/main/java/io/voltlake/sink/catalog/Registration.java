@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The statements that register tables with one engine. None of them writes to a table. */
 public final class Registration {
@@ -61,7 +62,12 @@ public final class Registration {
     return "CREATE OR REPLACE VIEW "
         + qualified(table.viewName())
         + " AS\n"
-        + CurrentState.query(engine, table, qualified(table.name()));
+        + (table.isMirror()
+            ? "SELECT %s FROM %s"
+                .formatted(
+                    table.columns().stream().map(engine::name).collect(Collectors.joining(", ")),
+                    qualified(table.name()))
+            : CurrentState.query(engine, table, qualified(table.name())));
   }
 
   /** The statements by the views' full names. They need all tables to be registered first. */

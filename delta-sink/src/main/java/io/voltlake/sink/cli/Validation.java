@@ -1,5 +1,6 @@
 package io.voltlake.sink.cli;
 
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
@@ -10,6 +11,7 @@ import io.voltlake.sink.kafka.KafkaRoute;
 import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.LakeSettings;
+import io.voltlake.sink.mirror.MirrorSources;
 import io.voltlake.sink.server.ServerSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.storage.Stores;
@@ -58,6 +60,9 @@ final class Validation {
     attempt(() -> SchemaHistory.load(settings));
     attempt(() -> KafkaRoute.check(settings));
     attempt(() -> VoltSettings.check(settings));
+    if (problems.isEmpty() && !VoltSettings.isConnected(settings)) {
+      attempt(this::checkMirrors);
+    }
   }
 
   /** Connects to each server, unless the settings are wrong: they might name someone else's. */
@@ -90,6 +95,7 @@ final class Validation {
     }
     if (VoltSettings.isConnected(settings)) {
       attempt(this::checkVoltDb);
+      attempt(this::checkMirrors);
     }
   }
 
@@ -111,6 +117,20 @@ final class Validation {
               refused.getMessage() + " Cuts need it; cut.interval=0s turns them off.", refused);
         }
         passed.add("VoltDB allows cuts; its export flush interval is " + flush + " ms");
+      }
+    }
+  }
+
+  private void checkMirrors() throws IOException {
+    try (MirrorSources sources = new MirrorSources(settings)) {
+      for (String stream : sources.mirrored(List.of())) {
+        try {
+          passed.add(
+              "%s can be mirrored, by %s"
+                  .formatted(stream, String.join(", ", sources.check(stream))));
+        } catch (Refusal refusal) {
+          problems.add(String.valueOf(refusal.getMessage()));
+        }
       }
     }
   }

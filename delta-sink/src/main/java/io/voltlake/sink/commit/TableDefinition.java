@@ -25,6 +25,7 @@ public record TableDefinition(
   public static final String SOURCE = "voltlake.source";
   public static final String STREAM = "voltlake.stream";
   public static final String KIND = "voltlake.kind";
+  public static final String MIRROR_KEY = "voltlake.mirror.key";
   public static final String PARTITION_BY = "voltlake.partition.by";
 
   private static final String ASIDE = "voltlake.aside.";

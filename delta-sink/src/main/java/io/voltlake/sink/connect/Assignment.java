@@ -11,6 +11,7 @@ import io.voltlake.sink.kafka.Probe;
 import io.voltlake.sink.kafka.Reading;
 import io.voltlake.sink.kafka.TopicState;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.mirror.Mirrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletionException;
@@ -44,6 +46,7 @@ final class Assignment implements AutoCloseable {
   private final SinkTaskContext context;
   private final Set<TopicPartition> assigned;
   private final Lake lake;
+  private final Optional<Mirrors> mirrors;
   private final Feeds feeds;
   private final Settings settings;
   private Map<String, Demand> flowing = Map.of();
@@ -63,7 +66,12 @@ final class Assignment implements AutoCloseable {
       this.feeds =
           new Feeds(settings, new ReclaimingSink(lake), brokers::describe, (stream, fault) -> {});
       follow(settings);
-    } catch (RuntimeException e) {
+      Set<String> streams =
+          assigned.stream()
+              .flatMap(partition -> feeds.streamOf(partition.topic()).stream())
+              .collect(Collectors.toSet());
+      this.mirrors = Mirrors.ofStreams(settings, lake, streams);
+    } catch (IOException | RuntimeException e) {
       lake.close();
       throw e;
     }
@@ -229,6 +237,7 @@ final class Assignment implements AutoCloseable {
   /** Commits what has been read, and lets go of the tables. */
   @Override
   public void close() {
+    mirrors.ifPresent(Mirrors::close);
     try {
       feeds.flush();
     } catch (InterruptedException e) {

@@ -13,16 +13,15 @@ import java.util.stream.Stream;
  * @param columns the VoltDB table's columns, less those that are left out
  * @param key the names of those that identify a row. Every file is sorted by them
  */
-public record Layout(List<Column> columns, List<String> key) {
-  /** The table property that names the key. */
-  public static final String KEY = "voltlake.mirror.key";
+record Layout(List<Column> columns, List<String> key) {
+  static final String KEY = TableDefinition.MIRROR_KEY;
 
   /** Where and when the change that wrote a row was exported. They are null in a synced row. */
   static final List<Column> OURS =
       List.of(
           Schema.METADATA.get(Schema.PARTITION_ID), Schema.METADATA.get(Schema.EXPORT_TIMESTAMP));
 
-  public Layout {
+  Layout {
     columns = List.copyOf(columns);
     key = List.copyOf(key);
   }

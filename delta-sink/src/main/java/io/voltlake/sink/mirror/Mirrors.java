@@ -48,6 +48,7 @@ public final class Mirrors implements Closeable {
           (int) Math.max(1, Math.min(16, Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD)),
           Mirrors::thread);
   private final Map<String, Running> running = new ConcurrentHashMap<>();
+  private Optional<Lake> guest = Optional.empty();
 
   private Mirrors(
       Settings settings,
@@ -76,9 +77,17 @@ public final class Mirrors implements Closeable {
         : Optional.empty();
   }
 
-  /** For a process that owns some streams, and reads the cuts as a {@code guest}. */
-  public static Mirrors ofStreams(Settings settings, Lake lake, Lake guest, Set<String> streams) {
-    return new Mirrors(settings, lake, guest, Optional.empty(), streams::contains, status -> {});
+  /** For a process that owns some streams, and reads the cuts that another publishes. */
+  public static Optional<Mirrors> ofStreams(Settings settings, Lake lake, Set<String> streams)
+      throws IOException {
+    if (!MirrorSettings.anyEnabled(settings)) {
+      return Optional.empty();
+    }
+    Lake guest = Lake.guest(settings);
+    Mirrors mirrors =
+        new Mirrors(settings, lake, guest, Optional.empty(), streams::contains, status -> {});
+    mirrors.guest = Optional.of(guest);
+    return Optional.of(mirrors);
   }
 
   private void findStreams() {
@@ -114,6 +123,7 @@ public final class Mirrors implements Closeable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    guest.ifPresent(Lake::close);
     if (steps.isTerminated()) {
       running.values().forEach(Running::release);
     }
