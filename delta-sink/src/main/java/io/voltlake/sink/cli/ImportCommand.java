@@ -32,7 +32,7 @@ final class ImportCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "A folder with all below it, a file, or s3://bucket/prefix.")
+      description = "A folder with all below it, a file, or a location in S3 or Azure.")
   private List<String> locations = new ArrayList<>();
 
   @Option(names = "--watch", description = "Keeps loading new files until it is stopped.")

@@ -37,7 +37,7 @@ final class HistoryCommand implements Callable<Integer> {
         names = "--table",
         required = true,
         paramLabel = "URI",
-        description = "The Delta table: a directory, file:, s3:// or s3a://.")
+        description = "The Delta table: a directory, file:, s3://, s3a:// or abfss://.")
     private String table;
 
     @Option(
