@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -78,7 +79,34 @@ class ConnectIT {
       }
       checkNoSilentReset(topics, second, rounds * 10);
       checkOffsetsComeFromTheTables(topics, second, rounds * 10);
+      checkMarkersArePassed(topics, rounds * 10);
+      checkATruncatedTopicIsReadAgain(topics, second, rounds * 10 + 1);
     }
+  }
+
+  /** The table's offset goes past a last marker, so retention cannot make it look lost. */
+  private static void checkMarkersArePassed(Topics topics, long last) throws Exception {
+    long end = topics.sendInTransaction("d", last + 1);
+    patiently()
+        .untilAsserted(
+            () ->
+                assertThat(topics.site.table("d").txn("voltlake.progress.kafka.offset.0"))
+                    .contains(end));
+  }
+
+  private static void checkATruncatedTopicIsReadAgain(
+      Topics topics, ConnectWorker worker, long last) throws Exception {
+    Callable<?> tail = topics.tailFromHere("d");
+    topics.send("d", 0, last + 1, last + 40);
+    topics.awaitIds("d", range(1, last + 40));
+
+    worker.process().pause();
+    topics.crashBroker(tail);
+    topics.send("d", 0, last + 41, last + 140);
+    worker.process().resume();
+
+    topics.awaitIds("d", range(1, last + 140));
+    assertThat(worker.process().output()).contains(topics.topic("d") + " was truncated");
   }
 
   /** Retention overtakes a running task, whose consumer then skips ahead without a word. */

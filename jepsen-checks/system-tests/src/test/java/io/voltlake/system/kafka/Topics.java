@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.system.Site;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
@@ -26,6 +28,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** One test's own topic prefix, consumer group, DDL, lake and daemon. */
 final class Topics implements AutoCloseable {
@@ -149,6 +152,43 @@ final class Topics implements AutoCloseable {
     admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(kept))).all().get();
   }
 
+  /** Returns what cuts partition 0 back to what it holds now, for {@link #crashBroker}. */
+  Callable<?> tailFromHere(String stream) throws IOException {
+    Path segment =
+        broker.directory.resolve("broker/data/" + topic(stream) + "-0/" + "0".repeat(20) + ".log");
+    long size = Files.size(segment);
+    return () -> {
+      try (FileChannel file = FileChannel.open(segment, StandardOpenOption.WRITE)) {
+        return file.truncate(size);
+      }
+    };
+  }
+
+  /** Kills the broker, and starts it again without these tails, as after a loss of power. */
+  void crashBroker(Callable<?>... tails) throws Exception {
+    broker.kafka.kill();
+    for (Callable<?> tail : tails) {
+      tail.call();
+    }
+    broker.kafka.restart();
+    replaceProducer();
+  }
+
+  /** Sends a row in a transaction, and returns the offset after the transaction's marker. */
+  long sendInTransaction(String stream, long id) throws Exception {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", broker.kafka.bootstrap(), "transactional.id", group);
+    try (var sender =
+        new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+      sender.initTransactions();
+      sender.beginTransaction();
+      Future<RecordMetadata> sent =
+          sender.send(new ProducerRecord<>(topic(stream), 0, null, row(id, "")));
+      sender.commitTransaction();
+      return sent.get().offset() + 2;
+    }
+  }
+
   /** Deletes a stream's topic and creates it again, empty. */
   void recreate(String stream, int partitions) throws Exception {
     admin.deleteTopics(List.of(topic(stream))).all().get();
@@ -162,7 +202,7 @@ final class Topics implements AutoCloseable {
   }
 
   /** A producer remembers a topic's partitions, and its own place in each. */
-  private void replaceProducer() {
+  void replaceProducer() {
     producer.close();
     producer = broker.kafka.producer();
   }

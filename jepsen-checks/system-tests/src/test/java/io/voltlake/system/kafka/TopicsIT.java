@@ -6,15 +6,22 @@ import static io.voltlake.system.kafka.Topics.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.table.DeltaTable;
+import io.voltlake.system.Finished;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -97,6 +104,94 @@ class TopicsIT {
                 DeltaTable.open(topics.lake.resolve("trimmed"))
                     .txn("voltlake.complete")
                     .isPresent());
+  }
+
+  @Test
+  void storesEveryRowOnceWhenTheBrokerLosesItsTail(Topics running, Topics stopped)
+      throws Exception {
+    List<Callable<?>> tails = new ArrayList<>();
+    for (Topics topics : List.of(running, stopped)) {
+      topics.create(1, "regrown", "shorter");
+      for (String stream : List.of("regrown", "shorter")) {
+        topics.send(stream, 0, 1, 60);
+        tails.add(topics.tailFromHere(stream));
+        topics.send(stream, 0, 61, 100);
+      }
+      topics.daemon.launch();
+    }
+    for (Topics topics : List.of(running, stopped)) {
+      topics.awaitIds("regrown", range(1, 100));
+      topics.awaitIds("shorter", range(1, 100));
+    }
+
+    stopped.daemon.kill();
+    running.daemon.process().pause();
+    running.crashBroker(tails.toArray(Callable[]::new));
+    stopped.replaceProducer();
+    for (Topics topics : List.of(running, stopped)) {
+      topics.send("regrown", 0, 101, 200);
+      topics.send("shorter", 0, 101, 110);
+    }
+    running.daemon.process().resume();
+    stopped.daemon.start();
+
+    for (Topics topics : List.of(running, stopped)) {
+      topics.awaitIds("regrown", range(1, 200));
+      topics.awaitIds("shorter", range(1, 110));
+      assertThat(topics.daemon.process().output())
+          .contains(topics.topic("regrown") + " was truncated");
+    }
+  }
+
+  @Test
+  void storesMoreThanItsHeapOfPackedRowsAndNamesAvroAndCompaction(Topics topics) throws Exception {
+    topics.create(1, "avro", "packed");
+    topics.writeDdl("CREATE STREAM compacted (id BIGINT NOT NULL, note VARCHAR(9));\n");
+    NewTopic compacted =
+        new NewTopic(topics.topic("compacted"), 1, (short) 1)
+            .configs(Map.of("cleanup.policy", "compact"));
+    topics.admin.createTopics(List.of(compacted)).all().get();
+    topics.send("compacted", 0, new byte[1], row(1, "")).get();
+    topics.send("avro", 0, null, new byte[] {0, 0, 0, 0, 7, 2, 4}).get();
+    Map<String, Object> packing =
+        Map.of(
+            "bootstrap.servers",
+            topics.broker.kafka.bootstrap(),
+            "compression.type",
+            "zstd",
+            "linger.ms",
+            0);
+    try (var producer =
+        new KafkaProducer<>(packing, new ByteArraySerializer(), new ByteArraySerializer())) {
+      // Line ends after a row are not stored, so the table stays small.
+      byte[] padded = Arrays.copyOf(row(1, ""), 1_000_000);
+      Arrays.fill(padded, row(1, "").length, padded.length, (byte) '\n');
+      for (int copy = 0; copy < 600; copy++) {
+        producer.send(new ProducerRecord<>(topics.topic("packed"), padded)).get();
+      }
+    }
+    topics.send("packed", 0, 2, 2);
+    topics.daemon.launch();
+
+    Finished validation =
+        Finished.voltlake(
+                "validate",
+                "--set=lake.uri=" + topics.lake,
+                "--set=schema.ddl=" + topics.ddl,
+                "--set=kafka.bootstrap.servers=" + topics.broker.kafka.bootstrap(),
+                "--set=kafka.topic.prefix=" + topics.prefix)
+            .exiting(2);
+
+    assertThat(validation.err())
+        .contains("AVRO: the message is Avro", "COMPACTED is compacted")
+        .doesNotContain("PACKED");
+    topics.awaitFault("the message is Avro");
+    topics.awaitFault("COMPACTED is compacted");
+    topics.awaitIds("packed", range(1, 2));
+    topics.awaitMirrored(topics.group, "packed", 601);
+    assertThat(topics.mirrored(topics.group, "avro") + topics.mirrored(topics.group, "compacted"))
+        .isZero();
+    assertThat(topics.daemon.process().output()).doesNotContain("OutOfMemory", "Deserializers");
   }
 
   @Test
