@@ -53,6 +53,10 @@ final class BenchVolt implements AutoCloseable {
     return trial.directory().resolve("gate").toAbsolutePath();
   }
 
+  VoltCluster cluster() {
+    return cluster;
+  }
+
   Inserts inserts() {
     return new Inserts(cluster);
   }

@@ -11,7 +11,18 @@ import java.util.stream.Stream;
 /** Every case of the benchmark, in the order in which they run. */
 final class Cases implements Iterable<String> {
   static List<BenchCase> all() {
-    return Stream.concat(standard().stream(), ImportCase.all().stream()).toList();
+    return Stream.of(standard(), mirrors(), ImportCase.all())
+        .<BenchCase>flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<BenchCase> mirrors() {
+    return List.of(
+        new MirrorMergeCase(),
+        new MirrorTenfoldCase(),
+        new MirrorFreshnessCase(),
+        new MirrorLoadCase(),
+        new MirrorReadCase());
   }
 
   /** Those that run unless others are named. The imports write gigabytes of small files. */

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
 import org.voltdb.client.Client;
 import org.voltdb.client.ClientConfig;
 import org.voltdb.client.ClientResponse;
@@ -19,6 +20,8 @@ final class Inserts implements AutoCloseable {
   static final double FLAT_OUT = Double.POSITIVE_INFINITY;
 
   private final Client client;
+  private final String procedure;
+  private final LongFunction<Object[]> parameters;
   private final AtomicLong confirmed = new AtomicLong();
   private final AtomicReference<String> failure = new AtomicReference<>();
   private CompletableFuture<Void> background = CompletableFuture.completedFuture(null);
@@ -26,6 +29,13 @@ final class Inserts implements AutoCloseable {
   private long sent;
 
   Inserts(VoltCluster cluster) {
+    this(cluster, "EVENTS.insert", number -> new Event(number).parameters());
+  }
+
+  /** Calls another procedure, with the parameters for each call's number. */
+  Inserts(VoltCluster cluster, String procedure, LongFunction<Object[]> parameters) {
+    this.procedure = procedure;
+    this.parameters = parameters;
     client = cluster.connect(new ClientConfig());
   }
 
@@ -62,7 +72,7 @@ final class Inserts implements AutoCloseable {
         while (perSecond != FLAT_OUT && done > running.seconds() * perSecond) {
           LockSupport.parkNanos(1_000_000);
         }
-        client.callProcedure(this::answered, "EVENTS.insert", new Event(sent++).parameters());
+        client.callProcedure(this::answered, procedure, parameters.apply(sent++));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

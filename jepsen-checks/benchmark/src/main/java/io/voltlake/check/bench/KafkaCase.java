@@ -3,8 +3,6 @@ package io.voltlake.check.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.voltlake.check.cluster.Child;
-import io.voltlake.check.cluster.ClusterException;
-import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.kafka.KafkaBroker;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.TableLocation;
@@ -42,7 +40,7 @@ final class KafkaCase implements BenchCase {
 
   @Override
   public Figures run(Trial trial) throws IOException, InterruptedException {
-    try (Child build = spark(trial, "--build")) {
+    try (Child build = SparkJob.start(trial, "KafkaToDelta", "--build")) {
       build.awaitSuccess(LIMIT);
     }
     long events = trial.count(MESSAGES);
@@ -126,7 +124,13 @@ final class KafkaCase implements BenchCase {
       throws IOException, InterruptedException {
     Instant launched = Instant.now();
     try (Child job =
-        spark(trial, broker.bootstrap(), TOPIC, table.toString(), Event.SPARK_COLUMNS)) {
+        SparkJob.start(
+            trial,
+            "KafkaToDelta",
+            broker.bootstrap(),
+            TOPIC,
+            table.toString(),
+            Event.SPARK_COLUMNS)) {
       figures.put("spark", Usage.untilExit(job));
     }
     // Its shutdown does not count: the time is that of its last log entry.
@@ -134,19 +138,5 @@ final class KafkaCase implements BenchCase {
     Path entry = table.resolve("_delta_log/%020d.json".formatted(version));
     Instant committed = Files.getLastModifiedTime(entry).toInstant();
     figures.put("spark.elapsed_s", Duration.between(launched, committed).toMillis() / 1e3);
-  }
-
-  private static Child spark(Trial trial, String... arguments) {
-    Path launcher =
-        Installation.home().resolveSibling("jepsen-checks/benchmark/spark/kafka-to-delta");
-    if (!Files.exists(launcher)) {
-      throw new ClusterException(launcher + " is missing. Run the kafka case from a checkout.");
-    }
-    ProcessBuilder job =
-        new ProcessBuilder(
-            Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList());
-    job.environment().remove("JAVA_OPTS");
-    job.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    return Child.start("Spark", trial.directory().resolve("spark.log"), job);
   }
 }

@@ -11,8 +11,10 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Follows a table's log entry by entry, which costs too little to disturb a measurement. */
@@ -23,8 +25,11 @@ final class LogTail {
   private long nextVersion;
   private long rows;
 
-  /** A commit, when it was first seen, and the files of new rows that it added. */
-  record Commit(long version, Instant seen, Set<String> files) {}
+  /**
+   * A commit, when it was first seen, the files of new rows that it added and the slots that it
+   * set.
+   */
+  record Commit(long version, Instant seen, Set<String> files, Map<String, Long> slots) {}
 
   LogTail(TableLocation table) {
     this.table = table;
@@ -52,17 +57,22 @@ final class LogTail {
 
   private Commit read(long version) throws IOException {
     Set<String> files = new HashSet<>();
+    Map<String, Long> slots = new HashMap<>();
     try (InputStream entry = table.open("_delta_log/%020d.json".formatted(version));
         MappingIterator<JsonNode> actions = JSON.readerFor(JsonNode.class).readValues(entry)) {
       Instant seen = Instant.now();
       while (actions.hasNextValue()) {
-        JsonNode add = actions.nextValue().path("add");
+        JsonNode action = actions.nextValue();
+        if (action.has("txn")) {
+          slots.put(action.at("/txn/appId").asText(), action.at("/txn/version").asLong());
+        }
+        JsonNode add = action.path("add");
         if (add.path("dataChange").asBoolean()) {
           files.add(URI.create(add.path("path").asText()).getPath());
           rows += JSON.readTree(add.path("stats").asText()).path("numRecords").asLong();
         }
       }
-      return new Commit(version, seen, files);
+      return new Commit(version, seen, files, slots);
     }
   }
 }
