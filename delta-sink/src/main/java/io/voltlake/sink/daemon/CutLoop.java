@@ -1,5 +1,6 @@
 package io.voltlake.sink.daemon;
 
+import io.voltlake.sink.cut.Database;
 import io.voltlake.sink.admin.Monitor;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.cut.Cut;
@@ -22,6 +23,7 @@ final class CutLoop implements Runnable {
   private static final Duration REPEAT_WARNING = Duration.ofMinutes(1);
 
   private final long intervalMillis;
+  private final Database volt;
   private final CutTables tables;
   private final Cutter cutter;
   private final Monitor monitor;
@@ -35,13 +37,15 @@ final class CutLoop implements Runnable {
 
   CutLoop(
       Duration interval,
+      Database volt,
       CutTables tables,
       Predicate<String> included,
       Monitor monitor,
       Runnable fenced) {
     this.intervalMillis = interval.toMillis();
+    this.volt = volt;
     this.tables = tables;
-    this.cutter = new Cutter(tables.volt(), tables, included);
+    this.cutter = new Cutter(volt, tables, included);
     this.monitor = monitor;
     this.fenced = fenced;
     monitor.cuts(CutStatus.NONE, interval);
@@ -62,8 +66,6 @@ final class CutLoop implements Runnable {
       }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
-    } finally {
-      tables.topics().close();
     }
   }
 
@@ -78,7 +80,7 @@ final class CutLoop implements Runnable {
         cutter.take(Instant.ofEpochMilli(now));
       }
       if (cutter.isWaiting()) {
-        cutter.publishReady(tables.volt().statistics());
+        cutter.publishReady(volt.statistics());
       }
       thin();
       return cutter.status();

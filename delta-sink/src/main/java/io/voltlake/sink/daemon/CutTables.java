@@ -33,7 +33,15 @@ import java.util.stream.Collectors;
  * @param streams where the streams' tables are read
  * @param owner the lake that claims the cuts table, which in the daemon is the same one
  */
-record CutTables(Lake streams, Lake owner, VoltDatabase volt, TopicEnds topics) implements Tables {
+record CutTables(Lake streams, Lake owner, Catalog catalog, Queues queues) implements Tables {
+  interface Catalog {
+    VoltCatalog read() throws IOException;
+  }
+
+  interface Queues {
+    Optional<Predicate<Map<String, Long>>> endOf(String stream) throws IOException;
+  }
+
   @Override
   public Optional<Snapshot> read(String stream) throws IOException {
     return streams
@@ -53,11 +61,11 @@ record CutTables(Lake streams, Lake owner, VoltDatabase volt, TopicEnds topics) 
   @Override
   public Measure measure(String stream, Snapshot snapshot, IdentityRange range) throws IOException {
     TableHandle table = streams.table(stream);
-    VoltCatalog catalog = volt.catalog();
+    VoltCatalog declared = catalog.read();
     Set<String> altered = excludedOrHashed(table);
     List<Column> wanted = new ArrayList<>(IdentityRange.COLUMNS.columns());
     List<ColumnSize> measured = new ArrayList<>();
-    for (ColumnSize size : catalog.columns().getOrDefault(stream, List.of())) {
+    for (ColumnSize size : declared.columns().getOrDefault(stream, List.of())) {
       Optional<Column> column = size.stored().map(type -> new Column(size.name(), type));
       if (column.filter(snapshot.state().definition().schema().columns()::contains).isPresent()
           && !altered.contains(size.name())) {
@@ -66,7 +74,7 @@ record CutTables(Lake streams, Lake owner, VoltDatabase volt, TopicEnds topics) 
       }
     }
     long unmeasured =
-        catalog.maxRowBytes(stream) - measured.stream().mapToLong(ColumnSize::maxBytes).sum();
+        declared.maxRowBytes(stream) - measured.stream().mapToLong(ColumnSize::maxBytes).sum();
     long[] rowsAndBytes = new long[2];
     for (DataFile file : snapshot.state().files().values()) {
       if (file.identities().overlaps(range)) {
@@ -91,7 +99,7 @@ record CutTables(Lake streams, Lake owner, VoltDatabase volt, TopicEnds topics) 
 
   @Override
   public Optional<Predicate<Map<String, Long>>> endOfQueue(String stream) throws IOException {
-    return topics.of(stream);
+    return queues.endOf(stream);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.voltlake.sink.daemon;
 
+import java.time.Duration;
 import io.voltlake.sink.admin.Monitor;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.TopicEnds;
@@ -35,9 +36,14 @@ final class VoltWatcher implements Closeable {
     this.included = stream -> settings.forStream(stream).get(VoltSettings.CUT_INCLUDE);
     threads.execute(this::watchBacklog);
     if (VoltSettings.takesCuts(settings)) {
-      CutTables tables = new CutTables(streams, owner, volt, new TopicEnds(settings));
+      Duration interval = settings.get(VoltSettings.CUT_INTERVAL);
       threads.execute(
-          new CutLoop(settings.get(VoltSettings.CUT_INTERVAL), tables, included, monitor, fenced));
+          () -> {
+            try (TopicEnds topics = new TopicEnds(settings)) {
+              CutTables tables = new CutTables(streams, owner, volt::catalog, topics::of);
+              new CutLoop(interval, volt, tables, included, monitor, fenced).run();
+            }
+          });
     }
   }
 

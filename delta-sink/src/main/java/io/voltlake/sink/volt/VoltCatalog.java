@@ -1,5 +1,6 @@
 package io.voltlake.sink.volt;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -61,23 +62,33 @@ public record VoltCatalog(
 
   static VoltCatalog read(VoltConnection volt, String version) throws IOException {
     Map<String, List<ColumnSize>> columns = new HashMap<>();
+    Map<String, String> partitionColumns = new HashMap<>();
     VoltTable rows = volt.call("@SystemCatalog", "COLUMNS");
     while (rows.advanceRow()) {
+      if ("PARTITION_COLUMN".equals(rows.getString("REMARKS"))) {
+        partitionColumns.put(name(rows, "TABLE_NAME"), name(rows, "COLUMN_NAME"));
+      }
       columns.computeIfAbsent(name(rows, "TABLE_NAME"), table -> new ArrayList<>()).add(size(rows));
     }
     Set<String> replicated = new HashSet<>();
+    // The catalog's DDL leaves these statements out.
+    StringBuilder partitioning = new StringBuilder();
     VoltTable tables = volt.call("@SystemCatalog", "TABLES");
     while (tables.advanceRow()) {
-      if (tables.getString("TABLE_TYPE").equals("TABLE")
-          && !String.valueOf(tables.getString("REMARKS")).contains("\"partitionColumn\"")) {
-        replicated.add(name(tables, "TABLE_NAME"));
+      String table = name(tables, "TABLE_NAME");
+      if (!tables.getString("TABLE_TYPE").equals("TABLE")) {
+        continue;
+      } else if (partitionColumns.containsKey(table)) {
+        partitioning.append("PARTITION TABLE " + table + " ON COLUMN " + partitionColumns.get(table) + ";\n");
+      } else {
+        replicated.add(table);
       }
     }
     String dump = dump(volt);
     Optional<String> schema = field(dump, "schema \"([^\"]*)\"");
     return new VoltCatalog(
         version,
-        schema.isPresent() ? Optional.of(decode(schema.get())) : Optional.empty(),
+        schema.isPresent() ? Optional.of(decode(schema.get()) + partitioning) : Optional.empty(),
         field(dump, "exportFlushInterval (\\d{1,10})").map(Long::parseLong).map(Duration::ofMillis),
         columns,
         replicated);
@@ -103,11 +114,14 @@ public record VoltCatalog(
         .map(found -> found.group(1));
   }
 
-  /** The catalog holds its DDL as hex, compressed with Snappy, in base64. */
-  private static String decode(String schema) throws IOException {
+  /** The catalog holds its DDL as a line of hex for each statement, compressed with Snappy, in base64. */
+  static String decode(String schema) throws IOException {
     try {
       byte[] hex = Snappy.uncompress(Base64.getDecoder().decode(schema));
-      return new String(HexFormat.of().parseHex(new String(hex, US_ASCII)), UTF_8);
+      return new String(hex, US_ASCII)
+          .lines()
+          .map(statement -> new String(HexFormat.of().parseHex(statement), UTF_8) + "\n")
+          .collect(Collectors.joining());
     } catch (IllegalArgumentException e) {
       throw new IOException("VoltDB's catalog has its DDL in a form that we cannot read", e);
     }
