@@ -75,6 +75,13 @@ groups:
         annotations:
           summary: "Rows of {{ $labels.stream }} reach the lake more than 5 minutes late."
 
+      - alert: VoltlakeCutsStalled
+        expr: max by (job) (voltlake_cut_overdue_seconds > 300)
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The lake of {{ $labels.job }} has had no new cut for 5 minutes, so its settled views stand still."
       - alert: VoltlakeSlowCommits
         expr: |
           histogram_quantile(0.9, sum by (job, stream, le) (rate(voltlake_commit_seconds_bucket[5m]))) > 2.5

@@ -232,3 +232,26 @@ tests:
         expr: *firing
         exp_samples:
           - {labels: '{alertname="VoltlakeWriterFlapping"}', value: 1}
+
+  - name: cuts that stall warn, and a standby or a daemon without cuts does not
+    interval: 1m
+    input_series:
+      - series: 'up{job="voltlake", instance="a"}'
+        values: 1x30
+      - series: 'voltlake_writer{job="voltlake", instance="a"}'
+        values: 1x30
+      - series: 'voltlake_cut_overdue_seconds{job="voltlake", instance="a"}'
+        values: 1x4 60+60x14 1x10
+      - series: 'voltlake_cut_overdue_seconds{job="voltlake", instance="b"}'
+        values: NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN
+    promql_expr_test:
+      - eval_time: 9m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 14m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="VoltlakeCutsStalled"}', value: 1}
+      - eval_time: 22m
+        expr: *firing
+        exp_samples: []

@@ -57,6 +57,10 @@ final class BenchVolt implements AutoCloseable {
     return cluster;
   }
 
+  String address() {
+    return cluster.address();
+  }
+
   Inserts inserts() {
     return new Inserts(cluster);
   }

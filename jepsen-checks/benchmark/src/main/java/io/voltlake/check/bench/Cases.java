@@ -35,7 +35,7 @@ final class Cases implements Iterable<String> {
       cases.add(new FreshnessCase(onMinio, Duration.ofSeconds(1)));
     }
     cases.addAll(
-        List.of(new CatchUpCase(), new TenfoldCase(), new StreamsCase(), new FlatCostCase()));
+        List.of(new CatchUpCase(), new TenfoldCase(), new StreamsCase(), new FlatCostCase(), new CutCostCase()));
     return cases;
   }
 
