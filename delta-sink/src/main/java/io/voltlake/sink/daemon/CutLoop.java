@@ -1,11 +1,11 @@
 package io.voltlake.sink.daemon;
 
-import io.voltlake.sink.cut.Database;
 import io.voltlake.sink.admin.Monitor;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.cut.CutStatus;
 import io.voltlake.sink.cut.Cutter;
+import io.voltlake.sink.cut.Database;
 import io.voltlake.sink.cut.table.CutTable;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.voltlake.sink.daemon;
 
-import java.time.Duration;
 import io.voltlake.sink.admin.Monitor;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.TopicEnds;
@@ -9,6 +8,7 @@ import io.voltlake.sink.volt.VoltDatabase;
 import io.voltlake.sink.volt.VoltSettings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;

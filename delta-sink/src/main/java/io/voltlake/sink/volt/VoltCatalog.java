@@ -1,6 +1,5 @@
 package io.voltlake.sink.volt;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.voltdb.VoltTable;
 import org.xerial.snappy.Snappy;
 
@@ -76,11 +76,11 @@ public record VoltCatalog(
     VoltTable tables = volt.call("@SystemCatalog", "TABLES");
     while (tables.advanceRow()) {
       String table = name(tables, "TABLE_NAME");
-      if (!tables.getString("TABLE_TYPE").equals("TABLE")) {
-        continue;
-      } else if (partitionColumns.containsKey(table)) {
-        partitioning.append("PARTITION TABLE " + table + " ON COLUMN " + partitionColumns.get(table) + ";\n");
-      } else {
+      boolean isTable = tables.getString("TABLE_TYPE").equals("TABLE");
+      if (isTable && partitionColumns.containsKey(table)) {
+        partitioning.append(
+            "PARTITION TABLE " + table + " ON COLUMN " + partitionColumns.get(table) + ";\n");
+      } else if (isTable) {
         replicated.add(table);
       }
     }
@@ -114,8 +114,11 @@ public record VoltCatalog(
         .map(found -> found.group(1));
   }
 
-  /** The catalog holds its DDL as a line of hex for each statement, compressed with Snappy, in base64. */
-  static String decode(String schema) throws IOException {
+  /**
+   * The catalog holds its DDL as a line of hex for each statement, compressed with Snappy, in
+   * base64.
+   */
+  private static String decode(String schema) throws IOException {
     try {
       byte[] hex = Snappy.uncompress(Base64.getDecoder().decode(schema));
       return new String(hex, US_ASCII)

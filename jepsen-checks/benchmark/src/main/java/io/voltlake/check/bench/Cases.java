@@ -35,7 +35,12 @@ final class Cases implements Iterable<String> {
       cases.add(new FreshnessCase(onMinio, Duration.ofSeconds(1)));
     }
     cases.addAll(
-        List.of(new CatchUpCase(), new TenfoldCase(), new StreamsCase(), new FlatCostCase(), new CutCostCase()));
+        List.of(
+            new CatchUpCase(),
+            new TenfoldCase(),
+            new StreamsCase(),
+            new FlatCostCase(),
+            new CutCostCase()));
     return cases;
   }
 

@@ -7,8 +7,9 @@ import java.util.List;
 
 /**
  * What cuts at the default interval cost VoltDB at full load. A machine's speed drifts by more than
- * that cost, so two runs cannot show it. Cuts come on multiples of the interval, so one run compares
- * the rate over whole intervals with the rate in their last parts, when the cut is long done.
+ * that cost, so two runs cannot show it. Cuts come on multiples of the interval, so one run
+ * compares the rate over whole intervals with the rate in their last parts, when the cut is long
+ * done.
  */
 final class CutCostCase implements BenchCase {
   private static final Duration FLUSH = Duration.ofSeconds(1);
@@ -54,7 +55,9 @@ final class CutCostCase implements BenchCase {
       ExactlyOnce.require(lake.table(Event.STREAM), rows);
       return new Figures()
           .put("overall.tx_per_s", 1000.0 * (last - first) / (intervals * INTERVAL_MILLIS))
-          .put("between_cuts.tx_per_s", 1000.0 * betweenCuts / (intervals * (INTERVAL_MILLIS - CUT_MILLIS)))
+          .put(
+              "between_cuts.tx_per_s",
+              1000.0 * betweenCuts / (intervals * (INTERVAL_MILLIS - CUT_MILLIS)))
           .put("published_share", (double) published / intervals)
           .ratio("ratio", "overall.tx_per_s", "between_cuts.tx_per_s");
     }
