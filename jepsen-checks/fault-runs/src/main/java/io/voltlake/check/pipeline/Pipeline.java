@@ -8,6 +8,7 @@ import io.voltlake.check.cluster.Host;
 import io.voltlake.check.cluster.Platform;
 import io.voltlake.check.cluster.Ports;
 import io.voltlake.check.cluster.VoltCluster;
+import io.voltlake.check.cluster.VoltNode;
 import io.voltlake.check.kafka.KafkaBroker;
 import io.voltlake.check.minio.MinioRelease;
 import io.voltlake.check.workload.Workload;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,9 +51,22 @@ public final class Pipeline implements AutoCloseable {
 
   /** Returns when VoltDB has the workloads' schemas and every daemon is up. */
   public static Pipeline start(Path directory, Store store, Layout layout) throws IOException {
+    return start(directory, store, layout, null);
+  }
+
+  /** As {@link #start}, but the daemons have volt.servers, and start once VoltDB is prepared. */
+  public static Pipeline startConnected(
+      Path directory, Store store, Layout layout, Consumer<VoltCluster> prepare)
+      throws IOException {
+    return start(directory, store, layout, prepare);
+  }
+
+  private static Pipeline start(
+      Path directory, Store store, Layout layout, @Nullable Consumer<VoltCluster> prepare)
+      throws IOException {
     Pipeline pipeline = new Pipeline();
     try {
-      pipeline.startServers(directory.toAbsolutePath(), store, layout);
+      pipeline.startServers(directory.toAbsolutePath(), store, layout, prepare);
       return pipeline;
     } catch (IOException | RuntimeException e) {
       pipeline.close();
@@ -59,7 +74,9 @@ public final class Pipeline implements AutoCloseable {
     }
   }
 
-  private void startServers(Path directory, Store store, Layout layout) throws IOException {
+  private void startServers(
+      Path directory, Store store, Layout layout, @Nullable Consumer<VoltCluster> prepare)
+      throws IOException {
     String ddl = layout.workloads().stream().map(Workload::ddl).collect(Collectors.joining("\n"));
     Path schema = Files.writeString(directory.resolve("schema.sql"), ddl);
     for (int i = 0; i < layout.daemons(); i++) {
@@ -67,9 +84,14 @@ public final class Pipeline implements AutoCloseable {
     }
     ExportTarget target =
         layout.route() == Route.KAFKA
-            ? throughKafka(directory, layout.address(), schema)
+            ? throughKafka(directory, layout.address())
             : direct(layout.address());
-    daemons.forEach(DaemonProcess::launch);
+    if (prepare == null) {
+      if (layout.route() == Route.KAFKA) {
+        daemons.forEach(daemon -> daemon.set("schema.ddl", schema.toString()));
+      }
+      daemons.forEach(DaemonProcess::launch);
+    }
     int nodes = layout.hosts().size();
     LOG.info("Starting VoltDB ({})", nodes == 1 ? "one node" : nodes + " nodes, k=1");
     volt =
@@ -80,6 +102,12 @@ public final class Pipeline implements AutoCloseable {
             .export(layout.target().apply(target))
             .start();
     volt.ddl(ddl);
+    if (prepare != null) {
+      prepare.accept(volt);
+      String servers =
+          volt.nodes().stream().map(VoltNode::address).collect(Collectors.joining(","));
+      daemons.forEach(daemon -> daemon.set("volt.servers", servers).launch());
+    }
     daemons.forEach(DaemonProcess::awaitHealthy);
   }
 
@@ -96,14 +124,11 @@ public final class Pipeline implements AutoCloseable {
         daemons.stream().map(DaemonProcess::address).collect(Collectors.joining(",")));
   }
 
-  private ExportTarget throughKafka(Path directory, String address, Path schema) {
+  private ExportTarget throughKafka(Path directory, String address) {
     LOG.info("Starting Kafka");
     broker = KafkaBroker.start(directory.resolve("kafka"), address);
     for (DaemonProcess daemon : daemons) {
-      daemon
-          .set("kafka.bootstrap.servers", broker.bootstrap())
-          .set("schema.ddl", schema.toString())
-          .set("batch.max.delay", "500ms");
+      daemon.set("kafka.bootstrap.servers", broker.bootstrap()).set("batch.max.delay", "500ms");
     }
     return ExportTarget.kafka(broker.bootstrap());
   }

@@ -2,6 +2,7 @@ package io.voltlake.check.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.check.bank.BankObserver;
 import io.voltlake.check.cluster.ClusterException;
 import io.voltlake.check.cluster.Host;
 import io.voltlake.check.cluster.Network;
@@ -21,6 +22,7 @@ import io.voltlake.check.pipeline.Store;
 import io.voltlake.check.witness.Deliveries;
 import io.voltlake.check.witness.ExportedRow;
 import io.voltlake.check.witness.Witness;
+import io.voltlake.check.workload.Bank;
 import io.voltlake.check.workload.Load;
 import io.voltlake.check.workload.Recorder;
 import io.voltlake.check.workload.Workload;
@@ -47,7 +49,6 @@ final class FaultRun {
   private static final Logger LOG = LoggerFactory.getLogger(FaultRun.class);
   private static final int NODES = 3;
   private static final int DAEMONS = 2;
-  private static final List<Workload> WORKLOADS = List.of(Workload.values());
 
   private final Plan plan;
   private final RunFolder folder;
@@ -58,6 +59,7 @@ final class FaultRun {
   private final VoltFaults voltFaults;
   private final SinkFaults sinkFaults;
   private final @Nullable Network network;
+  private final @Nullable BankObserver bank;
 
   private FaultRun(
       Plan plan, RunFolder folder, Store store, Pipeline pipeline, @Nullable Network network)
@@ -68,12 +70,14 @@ final class FaultRun {
     this.pipeline = pipeline;
     this.network = network;
     recorders = new TreeMap<>();
-    for (Workload workload : WORKLOADS) {
+    for (Workload workload : Plan.workloads(plan.bank())) {
       recorders.put(workload, new Recorder(folder.history(workload)));
     }
     monitor =
         new RunMonitor(
-            recorders.values(), WORKLOADS.stream().map(w -> store.table(w.stream())).toList());
+            recorders.values(),
+            recorders.keySet().stream().map(w -> store.table(w.stream())).toList());
+    bank = plan.bank() ? new BankObserver(pipeline.volt(), store::table) : null;
     voltFaults = new VoltFaults(pipeline.volt(), monitor::surprise);
     sinkFaults = new SinkFaults(pipeline.daemons(), monitor::surprise);
   }
@@ -91,13 +95,16 @@ final class FaultRun {
       Layout layout =
           new Layout(
               plan.route(),
-              WORKLOADS,
+              Plan.workloads(plan.bank()),
               network == null ? Collections.nCopies(NODES, Host.LOOPBACK) : network.hosts(),
               network == null ? Host.LOOPBACK.address() : Network.BRIDGE_ADDRESS,
               DAEMONS,
               plan.daemonSettings(),
               target -> Witness.around(target, witness));
-      try (Pipeline pipeline = Pipeline.start(folder.root(), store, layout)) {
+      try (Pipeline pipeline =
+          plan.bank()
+              ? Pipeline.startConnected(folder.root(), store, layout, Bank::open)
+              : Pipeline.start(folder.root(), store, layout)) {
         pipeline.volt().snapshot();
         new FaultRun(plan, folder, store, pipeline, network).run();
       }
@@ -112,6 +119,9 @@ final class FaultRun {
       try {
         drained = healAndDrain();
         recorders.forEach((each, recorder) -> recorder.databaseRead(each.read(pipeline.volt())));
+        if (bank != null) {
+          folder.save(bank.finish(requireNonNull(recorders.get(Workload.BANK)).confirmedAt()));
+        }
         pipeline.stopDaemons();
       } catch (ClusterException e) {
         LOG.error("{}", e.getMessage());
@@ -129,13 +139,16 @@ final class FaultRun {
   private @Nullable String loadAndBreak() {
     LOG.info("Running {} transactions a second for {} s", plan.rate(), plan.time().toSeconds());
     Instant end = Instant.now().plus(plan.time());
-    double rate = (double) plan.rate() / WORKLOADS.size();
+    double rate = (double) plan.rate() / recorders.size();
     List<Load> loads = new ArrayList<>();
     recorders.forEach(
         (each, recorder) ->
             loads.add(new Load(each, pipeline.volt(), recorder, rate, plan.seed())));
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
+      if (bank != null) {
+        bank.begin();
+      }
       CompletableFuture.allOf(
               Schedule.tracks(plan.faults(), plan.seed()).stream()
                   .map(schedule -> new Track(schedule, this::onceLakeGrows, monitor))
@@ -186,7 +199,7 @@ final class FaultRun {
     boolean drained = Drain.voltDb(pipeline.volt());
     // On the direct route an acknowledged row must be in the table already, so there is no wait.
     if (plan.route() == Route.KAFKA) {
-      for (Workload workload : WORKLOADS) {
+      for (Workload workload : recorders.keySet()) {
         Deliveries deliveries = Deliveries.read(folder.witness(), workload.stream());
         Drain.table(
             store.table(workload.stream()),

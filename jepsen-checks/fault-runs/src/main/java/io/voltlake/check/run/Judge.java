@@ -3,6 +3,8 @@ package io.voltlake.check.run;
 import io.voltlake.check.audit.Audit;
 import io.voltlake.check.audit.AuditReport;
 import io.voltlake.check.audit.Fault;
+import io.voltlake.check.bank.BankJudge;
+import io.voltlake.check.bank.Books;
 import io.voltlake.check.blame.Attribution;
 import io.voltlake.check.blame.Evidence;
 import io.voltlake.check.blame.Finding;
@@ -20,6 +22,7 @@ import io.voltlake.check.report.RunResult;
 import io.voltlake.check.report.StreamResult;
 import io.voltlake.check.table.TableLocation;
 import io.voltlake.check.witness.Deliveries;
+import io.voltlake.check.workload.Bank;
 import io.voltlake.check.workload.Workload;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
@@ -30,6 +33,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -56,8 +60,13 @@ final class Judge {
   private RunResult judge() throws IOException {
     List<StreamResult> streams = new ArrayList<>();
     try (Store store = Store.open(folder.root(), chronicle.minio())) {
-      for (Workload workload : Workload.values()) {
+      for (Workload workload : Plan.workloads(folder.hasBank())) {
         streams.add(judge(workload, store.table(workload.stream())));
+      }
+      Optional<Books> books = folder.readBooks();
+      if (books.isPresent()) {
+        streams.add(judgeAccounts(store.table(Bank.ACCOUNTS)));
+        streams.addAll(BankJudge.judge(store::table, books.get()));
       }
     }
     return new RunResult(chronicle, streams, lag());
@@ -70,8 +79,7 @@ final class Judge {
     try {
       stored = StoredRows.read(table);
     } catch (RuntimeException e) {
-      List<String> defect = List.of("The table cannot be read: " + e);
-      return new StreamResult(workload.stream(), Map.of(), List.of(), defect, List.of());
+      return unreadable(workload.stream(), e);
     }
     stored.rows().forEach(row -> exportMillis.add(row.micros() / 1000));
     Verdict verdict = stored.judge(history);
@@ -94,10 +102,43 @@ final class Judge {
     totals.put("failed", (long) failed.size());
     totals.put("indeterminate", counted.attempted() - counted.confirmed() - failed.size());
     totals.put("in VoltDB", counted.inDatabase());
+    List<String> defects = inspect(table, evidence, totals);
+    List<Finding> findings = Attribution.of(verdict::ids, evidence);
+    return new StreamResult(workload.stream(), totals, findings, defects, verdict.doubts());
+  }
+
+  /** No history names the changes to accounts, so only the witness judges their table. */
+  private StreamResult judgeAccounts(TableLocation table) throws IOException {
+    Deliveries deliveries = Deliveries.read(folder.witness(), Bank.ACCOUNTS);
+    StoredRows stored;
+    try {
+      stored = StoredRows.read(table);
+    } catch (RuntimeException e) {
+      return unreadable(Bank.ACCOUNTS, e);
+    }
+    Evidence evidence =
+        new Evidence(deliveries, stored.rows(), id -> true, id -> false, chronicle.drained());
+    Map<String, Long> totals = new LinkedHashMap<>();
+    List<String> defects = inspect(table, evidence, totals);
+    List<Finding> findings = Attribution.of(anomaly -> List.of(), evidence);
+    return new StreamResult(Bank.ACCOUNTS, totals, findings, defects, List.of());
+  }
+
+  private static StreamResult unreadable(String stream, RuntimeException cause) {
+    List<String> defect = List.of("The table cannot be read: " + cause);
+    return new StreamResult(stream, Map.of(), List.of(), defect, List.of());
+  }
+
+  /**
+   * Audits the table, adds its figures and the witness's to the totals, and returns its defects.
+   */
+  private static List<String> inspect(
+      TableLocation table, Evidence evidence, Map<String, Long> totals) throws IOException {
+    Deliveries deliveries = evidence.deliveries();
     totals.put("delivered", (long) deliveries.delivered().size());
     totals.put("redelivered", deliveries.repeats());
     totals.put("acknowledged", (long) deliveries.acknowledged().size());
-    totals.put("in the lake", (long) stored.rows().size());
+    totals.put("in the lake", (long) evidence.stored().size());
     List<String> defects = new ArrayList<>();
     if (table.find().isPresent()) {
       AuditReport audit = audit(table);
@@ -108,8 +149,7 @@ final class Judge {
           .filter(fault -> !JUDGED_BY_WITNESS.contains(fault))
           .forEach(fault -> defects.add(fault.label() + ": " + audit.examples(fault).get(0)));
     }
-    List<Finding> findings = Attribution.of(verdict::ids, evidence);
-    return new StreamResult(workload.stream(), totals, findings, defects, verdict.doubts());
+    return defects;
   }
 
   private static AuditReport audit(TableLocation table) throws IOException {

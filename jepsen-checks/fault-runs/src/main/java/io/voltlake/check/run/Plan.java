@@ -1,7 +1,9 @@
 package io.voltlake.check.run;
 
+import io.voltlake.check.bank.BankObserver;
 import io.voltlake.check.nemesis.FaultKind;
 import io.voltlake.check.pipeline.Route;
+import io.voltlake.check.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +16,11 @@ import java.util.stream.Collectors;
  * What a run is to do.
  *
  * @param cycles how often each fault must strike, even if that takes longer than {@code time}
- * @param rate transactions a second, over both workloads
+ * @param rate transactions a second, over all workloads
  * @param settings the daemons' settings that differ from a run's usual ones
  */
 record Plan(
+    boolean bank,
     Set<FaultKind> faults,
     Duration time,
     int cycles,
@@ -44,8 +47,16 @@ record Plan(
           "retention.log",
           "30s");
 
+  /** This edition of VoltDB exports two streams, and the bank needs both. */
+  static List<Workload> workloads(boolean bank) {
+    return bank ? List.of(Workload.BANK) : List.of(Workload.EXPLICIT, Workload.IMPLICIT);
+  }
+
   Map<String, String> daemonSettings() {
     Map<String, String> all = new TreeMap<>(FREQUENT_MAINTENANCE);
+    if (bank) {
+      all.putAll(BankObserver.SETTINGS);
+    }
     all.putAll(settings);
     return all;
   }
@@ -54,6 +65,9 @@ record Plan(
   List<String> arguments() {
     String names = faults.stream().sorted().map(FaultKind::label).collect(Collectors.joining(","));
     List<String> words = new ArrayList<>(List.of("run"));
+    if (bank) {
+      words.add("--bank");
+    }
     words.addAll(List.of("--faults", names.isEmpty() ? "none" : names));
     words.addAll(List.of("--time", time.toSeconds() + "s", "--cycles", "" + cycles));
     words.addAll(List.of("--seed", "" + seed, "--rate", "" + rate));

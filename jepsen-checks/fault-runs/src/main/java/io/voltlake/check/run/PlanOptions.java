@@ -23,6 +23,11 @@ final class PlanOptions {
   private static final long BYTES_PER_TRANSACTION = 2048;
 
   @Option(
+      names = "--bank",
+      description = "Run transfers between accounts, and also judge every cut and the mirror.")
+  boolean bank;
+
+  @Option(
       names = "--faults",
       paramLabel = "LIST",
       split = ",",
@@ -93,6 +98,7 @@ final class PlanOptions {
               + " transactions: lower --rate or --time, or raise -Xmx in JAVA_OPTS");
     }
     return new Plan(
+        bank,
         chosen,
         time,
         cycles,

@@ -1,6 +1,7 @@
 package io.voltlake.check.run;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.voltlake.check.bank.Books;
 import io.voltlake.check.report.Chronicle;
 import io.voltlake.check.report.HtmlReport;
 import io.voltlake.check.report.RunResult;
@@ -9,6 +10,7 @@ import io.voltlake.check.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Where a run keeps its evidence and its verdict. */
 record RunFolder(Path root) {
@@ -40,6 +42,26 @@ record RunFolder(Path root) {
 
   Chronicle readChronicle() throws IOException {
     return JSON.readValue(chronicle().toFile(), Chronicle.class);
+  }
+
+  /** Whether the run was of the bank. */
+  boolean hasBank() {
+    return Files.exists(history(Workload.BANK));
+  }
+
+  void save(Books books) throws IOException {
+    JSON.writeValue(books().toFile(), books);
+  }
+
+  /** Empty unless a bank run came to its end. */
+  Optional<Books> readBooks() throws IOException {
+    return Files.exists(books())
+        ? Optional.of(JSON.readValue(books().toFile(), Books.class))
+        : Optional.empty();
+  }
+
+  private Path books() {
+    return root.resolve("books.json");
   }
 
   void save(RunResult result) throws IOException {

@@ -50,7 +50,7 @@ public final class Load implements AutoCloseable {
         }
         Write write = Write.numbered(writes.getAndIncrement(), seed);
         history.write(process, Operation.Type.INVOKE, write);
-        Operation.Type outcome = session.call(workload.procedure(), workload.arguments(write));
+        Operation.Type outcome = session.call(workload.procedure(write), workload.arguments(write));
         history.write(process, outcome, write);
         if (outcome == Operation.Type.INFO) {
           // The write may still be running, and a Jepsen process has one operation at a time.

@@ -6,6 +6,7 @@ import io.voltlake.check.history.Operation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +17,7 @@ public final class Recorder implements Closeable {
   private final long start = System.nanoTime();
   private final Map<Operation.Type, AtomicLong> counts = new ConcurrentHashMap<>();
   private final AtomicLong confirmedRows = new AtomicLong();
+  private final Map<Long, Long> confirmedAt = new ConcurrentHashMap<>();
 
   public Recorder(Path file) throws IOException {
     history = new HistoryWriter(file);
@@ -28,6 +30,11 @@ public final class Recorder implements Closeable {
 
   public long confirmedRows() {
     return confirmedRows.get();
+  }
+
+  /** When each confirmed transaction was confirmed, in epoch milliseconds, by its first id. */
+  public Map<Long, Long> confirmedAt() {
+    return Collections.unmodifiableMap(confirmedAt);
   }
 
   public void nemesis(String event, String description) {
@@ -45,6 +52,7 @@ public final class Recorder implements Closeable {
     counter(type).incrementAndGet();
     if (type == Operation.Type.OK) {
       confirmedRows.addAndGet(write.payloads().size());
+      confirmedAt.put(write.payloads().firstKey(), System.currentTimeMillis());
     }
   }
 

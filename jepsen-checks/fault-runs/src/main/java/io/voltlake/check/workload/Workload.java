@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.voltdb.VoltTable;
 
-/** A schema and the transaction that writes it: two rows, in one partition. */
+/** A schema and the transaction that writes it: two rows, a debit and a credit. */
 public enum Workload {
   /** The transaction writes each row to a table and to a stream. */
   EXPLICIT(
@@ -44,7 +44,9 @@ public enum Workload {
         INSERT INTO payments VALUES (?, ?, ?);
         INSERT INTO payments VALUES (?, ?, ?);
       END;
-      """);
+      """),
+  /** The transaction writes two entries and changes two accounts, often across partitions. */
+  BANK("entry_book", Bank.ENTRIES, Bank.DDL);
 
   public static final String KEY = "id";
   public static final String PAYLOAD = "payload";
@@ -89,12 +91,20 @@ public enum Workload {
     return id % 2 == 0 ? id - 1 : id + 1;
   }
 
-  String procedure() {
-    return "write_" + stream;
+  String procedure(Write write) {
+    return this == BANK ? Bank.procedure(write) : "write_" + stream;
   }
 
   /** A doomed write fails at its last statement, after its other rows went to the stream. */
   Object[] arguments(Write write) {
+    List<@Nullable Object> arguments = this == BANK ? Bank.arguments(write) : inserts(write);
+    if (write.doomed()) {
+      arguments.set(arguments.size() - 1, null);
+    }
+    return arguments.toArray();
+  }
+
+  private List<@Nullable Object> inserts(Write write) {
     List<@Nullable Object> arguments = new ArrayList<>();
     write
         .payloads()
@@ -104,9 +114,6 @@ public enum Workload {
                 arguments.addAll(List.of(id, write.account(), payload));
               }
             });
-    if (write.doomed()) {
-      arguments.set(arguments.size() - 1, null);
-    }
-    return arguments.toArray();
+    return arguments;
   }
 }

@@ -8,11 +8,12 @@ import java.util.TreeMap;
 /**
  * One transaction.
  *
+ * @param payee whom the bank credits: half the time {@code account} itself
  * @param payloads the rows, by id
  * @param doomed whether it is made to roll back
  */
-record Write(int account, SortedMap<Long, String> payloads, boolean doomed) {
-  private static final int ACCOUNTS = 1_000;
+record Write(int account, int payee, long cents, SortedMap<Long, String> payloads, boolean doomed) {
+  static final int ACCOUNTS = 1_000;
   private static final int DOOMED_ONE_IN = 10;
 
   /** The transaction with this number, counted from 0. No two share an id. */
@@ -23,6 +24,9 @@ record Write(int account, SortedMap<Long, String> payloads, boolean doomed) {
     SortedMap<Long, String> payloads = new TreeMap<>();
     payloads.put(2 * number + 1, "debit, " + amount);
     payloads.put(2 * number + 2, "credit, " + amount);
-    return new Write(random.nextInt(ACCOUNTS), payloads, random.nextInt(DOOMED_ONE_IN) == 0);
+    int account = random.nextInt(ACCOUNTS);
+    boolean doomed = random.nextInt(DOOMED_ONE_IN) == 0;
+    int payee = random.nextBoolean() ? account : random.nextInt(ACCOUNTS);
+    return new Write(account, payee, cents, payloads, doomed);
   }
 }
