@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Audits a table. Ingest, compaction and vacuum may all be going on meanwhile. */
@@ -27,9 +28,13 @@ public final class Audit {
    *     the operator, and do not count
    */
   public Audit(TableLocation location, Instant acceptedBefore, Consumer<String> progress) {
+    this(location, acceptedBefore, new Progress(progress));
+  }
+
+  private Audit(TableLocation location, Instant acceptedBefore, Progress progress) {
     this.location = location;
     this.acceptedBefore = acceptedBefore;
-    this.progress = new Progress(progress);
+    this.progress = progress;
   }
 
   /** Audits a table by itself, and shows no progress. */
@@ -38,11 +43,13 @@ public final class Audit {
   }
 
   public AuditReport alone() throws IOException, InterruptedException {
-    return retrying(
-        report -> checkOf(open(), report).check(Identity.COLUMNS, (identity, row) -> {}));
+    return retrying(report -> check(open(), report));
   }
 
-  /** Does all that {@link #alone} does, and compares the table to VoltDB's, row by row. */
+  /**
+   * Does all that {@link #alone} does, and compares the table to VoltDB's, row by row. A mirror
+   * that lies beside the table is compared too.
+   */
   public AuditReport against(VoltSource source) throws IOException, InterruptedException {
     DeltaTable first;
     try {
@@ -51,14 +58,72 @@ public final class Audit {
       Failures.rethrowUnlessAboutTable(e);
       return alone().withDoubt("The table could not be opened, so it was not compared to VoltDB.");
     }
-    try (Comparison comparison = Comparison.connect(source, first, progress)) {
-      comparison.readVolt();
-      comparison.awaitExport(location);
-      return retrying(report -> compare(comparison, report));
+    if (holdsCuts(first)) {
+      throw new CannotAuditException(
+          location + " holds cuts, not rows of VoltDB. Leave out --volt, or give another table.");
+    }
+    Optional<Mirror> itself = Mirror.of(first);
+    if (itself.isPresent()) {
+      return compareMirror(itself.get(), source.orByKey(itself.get().key()));
+    }
+    Optional<Mirror> mirror =
+        location
+            .beside(Mirror.SUFFIX)
+            .find()
+            .filter(table -> source.table().equals(table.properties().get("voltlake.stream")))
+            .flatMap(Mirror::of);
+    if (mirror.isEmpty()) {
+      return compareStream(first, source, false);
+    }
+    return compareStream(first, source.orByKey(mirror.get().key()), true)
+        .withMirror(
+            new Audit(mirror.get().table().location(), acceptedBefore, progress).against(source));
+  }
+
+  private void check(DeltaTable table, AuditReport report)
+      throws IOException, InterruptedException {
+    Optional<Mirror> mirror = Mirror.of(table);
+    if (mirror.isPresent()) {
+      RowFormat keys = RowFormat.of(table, mirror.get().key(), List.of());
+      try (MirrorCheck check = new MirrorCheck(mirror.get(), keys)) {
+        check.check(report, acceptedBefore, progress);
+      }
+      report.note("This is a mirror. Only --volt can show that no row is missing or outdated.");
+    } else if (holdsCuts(table)) {
+      new FileCheck(table, List.of(), report).check(row -> {}, progress);
+      new LogCheck(table, report, acceptedBefore).check(progress);
+      report.note("This table holds cuts, so only its files and its log were checked.");
+    } else {
+      checkOf(table, report).check(Identity.COLUMNS, (identity, row) -> {});
     }
   }
 
-  private void compare(Comparison comparison, AuditReport report)
+  private AuditReport compareMirror(Mirror first, VoltSource source)
+      throws IOException, InterruptedException {
+    try (Comparison comparison = Comparison.connect(source, first.table(), progress)) {
+      comparison.readVolt();
+      comparison.awaitMirror(location);
+      return retrying(
+          report -> {
+            Mirror mirror = new Mirror(open());
+            try (MirrorCheck check = new MirrorCheck(mirror, comparison.format())) {
+              check.check(report, acceptedBefore, progress);
+              comparison.judge(mirror, check.rows(), report);
+            }
+          });
+    }
+  }
+
+  private AuditReport compareStream(DeltaTable first, VoltSource source, boolean mirrored)
+      throws IOException, InterruptedException {
+    try (Comparison comparison = Comparison.connect(source, first, progress)) {
+      comparison.readVolt();
+      comparison.awaitExport(location);
+      return retrying(report -> compare(comparison, report, mirrored));
+    }
+  }
+
+  private void compare(Comparison comparison, AuditReport report, boolean mirrored)
       throws IOException, InterruptedException {
     DeltaTable table = open();
     RowFormat format = comparison.format();
@@ -68,7 +133,7 @@ public final class Audit {
               .check(
                   format.lakeColumns(),
                   (identity, row) -> changes.add(format.change(identity, row)));
-      comparison.judge(changes.sorted(), found, report);
+      comparison.judge(changes.sorted(), found, report, mirrored);
     }
   }
 
@@ -84,11 +149,15 @@ public final class Audit {
       throw new CannotAuditException(
           location + " has format " + format + ". Use the voltlake-check of a later release.");
     }
-    if (!table.columns().containsAll(Identity.COLUMNS)) {
+    if (Mirror.of(table).isEmpty() && !table.columns().containsAll(Identity.COLUMNS)) {
       throw new CannotAuditException(
           location + " is not a table of exported rows: it needs the columns " + Identity.COLUMNS);
     }
     return table;
+  }
+
+  private static boolean holdsCuts(DeltaTable table) {
+    return "cuts".equals(table.properties().get("voltlake.kind"));
   }
 
   private AuditReport retrying(Attempt attempt) throws IOException, InterruptedException {

@@ -71,6 +71,26 @@ public final class AuditReport implements Report {
     notes.add(text);
   }
 
+  /** Takes in the audit of this table's mirror. Both may meet the same row, so rows do not add. */
+  AuditReport withMirror(AuditReport mirror) {
+    mirror.tallies.forEach(
+        (fault, theirs) -> {
+          Tally ours = tallies.computeIfAbsent(fault, any -> new Tally());
+          ours.count += theirs.count;
+          ours.rows = Math.max(ours.rows, theirs.rows);
+          theirs.examples.stream()
+              .limit(EXAMPLES - ours.examples.size())
+              .forEach(text -> ours.examples.add("in the mirror, " + text));
+        });
+    figures.merge("inFlight", mirror.figure("inFlight"), Math::max);
+    figures.put("mirrorRows", mirror.figure("rows"));
+    doubts.addAll(mirror.doubts);
+    note(
+        "Its mirror %s was compared too, at version %d: %s."
+            .formatted(mirror.table, mirror.figure("version"), mirror.validity().label()));
+    return this;
+  }
+
   /** The kinds that were found. */
   public Set<Fault> faults() {
     return Collections.unmodifiableSet(tallies.keySet());

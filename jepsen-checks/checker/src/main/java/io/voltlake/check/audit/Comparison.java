@@ -23,6 +23,7 @@ final class Comparison implements Closeable {
   private final VoltSource source;
   private final VoltConnection volt;
   private final String stream;
+  private final boolean ofMirror;
   private final RowFormat format;
   private final List<String> notCompared;
   private final Progress progress;
@@ -37,6 +38,7 @@ final class Comparison implements Closeable {
     this.volt = volt;
     this.progress = progress;
     stream = table.properties().getOrDefault("voltlake.stream", source.table());
+    ofMirror = Mirror.of(table).isPresent();
     List<String> columns = new ArrayList<>(VoltPages.columns(volt, source.table()));
     for (String named : Stream.concat(source.key().stream(), source.ignored().stream()).toList()) {
       if (!columns.contains(named)) {
@@ -71,7 +73,7 @@ final class Comparison implements Closeable {
   void readVolt() throws InterruptedException {
     flush();
     before = ExportPositions.of(volt, stream);
-    String condition = migrates() ? "MIGRATING" : "1 = 1";
+    String condition = !ofMirror && migrates() ? "MIGRATING" : "1 = 1";
     Consumer<VoltRow> collect =
         row -> {
           voltRows.add(row);
@@ -93,24 +95,54 @@ final class Comparison implements Closeable {
 
   /** Waits until the lake has all that was exported before VoltDB's last row was read. */
   void awaitExport(TableLocation location) throws IOException, InterruptedException {
+    await(
+        () -> {
+          acknowledged = after.reachedBy(ExportPositions.of(volt, stream)::hasAcknowledged);
+          return acknowledged && ledgerHasCaughtUp(location);
+        });
+  }
+
+  /** The same for a mirror, which must also be in step. */
+  void awaitMirror(TableLocation location) throws IOException, InterruptedException {
+    await(
+        () -> {
+          try {
+            return new Mirror(location.latest()).reaches(after, volt.databaseStarted());
+          } catch (RuntimeException e) {
+            Failures.rethrowUnlessAboutTable(e);
+            return false; // If the table is damaged, the audit will say so.
+          }
+        });
+  }
+
+  private void await(Condition arrived) throws IOException, InterruptedException {
     long deadline = System.nanoTime() + source.patience().toNanos();
-    while (true) {
-      acknowledged = after.reachedBy(ExportPositions.of(volt, stream)::hasAcknowledged);
-      if ((acknowledged && ledgerHasCaughtUp(location)) || System.nanoTime() - deadline >= 0) {
-        return;
-      }
+    while (!arrived.holds() && System.nanoTime() - deadline < 0) {
       progress.at("Waiting for rows in flight", () -> "up to " + after.produced());
       Thread.sleep(POLL.toMillis());
     }
   }
 
-  void judge(Cursor<Change> changes, Inspection found, AuditReport report) {
+  void judge(Mirror mirror, Cursor<VoltRow> mirrorRows, AuditReport report) throws IOException {
+    boolean caughtUp = mirror.reaches(after, volt.databaseStarted());
+    new MirrorComparison(mirror, format, caughtUp, report, source.showValues())
+        .check(voltRows.sorted(), mirrorRows, before);
+    describe(report);
+  }
+
+  /** {@code mirrored} says that the table's mirror is compared too. */
+  void judge(Cursor<Change> changes, Inspection found, AuditReport report, boolean mirrored) {
     // On the direct route VoltDB is acknowledged after the commit, so nothing more can come.
-    boolean caughtUp =
-        after.reachedBy(found.sequences()::reaches) || (acknowledged && !found.relayed());
+    boolean reached = after.reachedBy(found.sequences()::reaches);
+    boolean caughtUp = reached || (acknowledged && !found.relayed());
     ExportWindow window = new ExportWindow(before, ExportPositions.of(volt, stream), caughtUp);
-    new KeyCheck(format, window, found, report, source.showValues())
+    // Only if every number has arrived is a row with no change known to be older than the export.
+    new KeyCheck(format, window, found, report, source.showValues(), mirrored && reached)
         .check(voltRows.sorted(), changes, progress);
+    describe(report);
+  }
+
+  private void describe(AuditReport report) {
     report.set("voltRows", rows);
     report.note(
         "Compared with %d rows of %s, %s."
@@ -163,6 +195,10 @@ final class Comparison implements Closeable {
     } catch (VoltConnection.RefusedException e) {
       return false;
     }
+  }
+
+  private interface Condition {
+    boolean holds() throws IOException;
   }
 
   private interface Request {

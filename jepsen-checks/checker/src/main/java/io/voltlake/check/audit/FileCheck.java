@@ -36,15 +36,8 @@ final class FileCheck {
     return columns;
   }
 
-  int files() {
-    return files.size();
-  }
-
-  long rows() {
-    return rows;
-  }
-
   void check(Consumer<TableRow> visitor, Progress progress) throws StorageUnavailableException {
+    report.set("version", table.version());
     TableScan scan = table.select(columns);
     files.addAll(table.files());
     // Small files first: they are the next that compaction will replace.
@@ -64,6 +57,8 @@ final class FileCheck {
           });
     }
     reportAbsentFiles();
+    report.set("files", files.size());
+    report.set("rows", rows);
   }
 
   private void check(LiveFile file, TableScan scan, Consumer<TableRow> visitor)

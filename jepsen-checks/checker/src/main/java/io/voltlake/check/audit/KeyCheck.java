@@ -1,6 +1,5 @@
 package io.voltlake.check.audit;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -15,16 +14,21 @@ final class KeyCheck {
   private final AuditReport report;
   private final Map<Long, Long> rowsAhead = new TreeMap<>();
   private final boolean showValues;
+  private final boolean mirrored;
+  private long neverExported;
   private boolean valuesHidden;
   private long inFlight;
   private long rounded;
 
+  /** {@code mirrored} says that a mirror is compared too, which answers for unexported rows. */
   KeyCheck(
       RowFormat format,
       ExportWindow window,
       Inspection found,
       AuditReport report,
-      boolean showValues) {
+      boolean showValues,
+      boolean mirrored) {
+    this.mirrored = mirrored;
     this.showValues = showValues;
     this.format = format;
     this.window = window;
@@ -72,11 +76,16 @@ final class KeyCheck {
     if (window.caughtUp() && surviving.insertedTwice()) {
       report.add(Fault.REPEATED_KEY, 1, () -> name(key) + " was inserted twice and never deleted");
     }
-    if (seenInWindow) {
-      return;
+    if (!seenInWindow) {
+      compare(key, row, all, surviving);
     }
+  }
+
+  private void compare(String key, @Nullable VoltRow row, Replay all, Replay surviving) {
     if (agree(row, all.last())) {
       rounded += row != null && !isExact(row, all.last().orElseThrow()) ? 1 : 0;
+    } else if (mirrored && all.last().isEmpty()) {
+      neverExported++;
     } else if (window.caughtUp()) {
       reportDifference(key, row, all.last(), agree(row, surviving.last()));
     } else {
@@ -135,7 +144,10 @@ final class KeyCheck {
     } else if (change == null || change.removes()) {
       report.add(Fault.ONLY_IN_VOLT, 1, () -> name(key) + origin);
     } else {
-      report.add(Fault.DIFFERENT_ROW, 1, () -> name(key) + differences(row, change) + origin);
+      report.add(
+          Fault.DIFFERENT_ROW,
+          1,
+          () -> name(key) + format.differences(row.values(), change.values()) + origin);
     }
   }
 
@@ -147,7 +159,7 @@ final class KeyCheck {
     if (row == null) {
       return last.get().operation() == Change.MIGRATE;
     }
-    return isExact(row, last.get()) || row.asCsv() == last.get().values().digest();
+    return row.matches(last.get().values());
   }
 
   private static boolean isExact(VoltRow row, Change change) {
@@ -167,15 +179,7 @@ final class KeyCheck {
       valuesHidden = true;
       return "a row";
     }
-    return String.join(", ", format.key().isEmpty() ? format.compared() : format.key())
-        + " = "
-        + key;
-  }
-
-  private String differences(VoltRow row, Change change) {
-    List<String> columns =
-        row.values().differences(change.values()).mapToObj(format.compared()::get).toList();
-    return columns.isEmpty() ? " differs" : " differs in " + String.join(", ", columns);
+    return format.name(key);
   }
 
   private void summarise() {
@@ -192,6 +196,17 @@ final class KeyCheck {
       report.doubt(
           inFlight
               + " rows differ, but the export has not caught up. Check the daemon, or raise --wait.");
+    }
+    if (neverExported > 0) {
+      report.set("neverExported", neverExported);
+      report.note(
+          neverExported
+              + " of VoltDB's rows are older than the export, so they belong in the mirror alone."
+              + " For what the table holds now, audit and query the mirror.");
+    } else if (!mirrored && report.count(Fault.ONLY_IN_VOLT) > 0) {
+      report.note(
+          "Rows that are older than the export reach only a mirror. If that is what these are, turn"
+              + " on the stream's mirror, and audit that.");
     }
     if (valuesHidden) {
       report.note("Add --show-values to see which rows these are.");

@@ -70,6 +70,24 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
         key(values), exact, (Arrays.equals(values, asCsv) ? exact : fingerprint(asCsv)).digest());
   }
 
+  /** From a scan of {@link #columns} in a mirror. */
+  VoltRow mirrorRow(TableRow row) {
+    Object[] values = new Object[key.size() + compared.size()];
+    Arrays.setAll(values, row::get);
+    return voltRow(values);
+  }
+
+  /** A row's key with the names of its columns, for a finding that may show values. */
+  String name(String keyValues) {
+    return String.join(", ", key.isEmpty() ? compared : key) + " = " + keyValues;
+  }
+
+  /** The end of a finding about two rows with one key. */
+  String differences(Fingerprint one, Fingerprint other) {
+    List<String> columns = one.differences(other).mapToObj(compared::get).toList();
+    return columns.isEmpty() ? " differs" : " differs in " + String.join(", ", columns);
+  }
+
   /** With no key, the whole row stands for it, in the form that every route can carry. */
   private String key(Object[] row) {
     Object[] values =

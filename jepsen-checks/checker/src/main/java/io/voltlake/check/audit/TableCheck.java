@@ -39,7 +39,6 @@ final class TableCheck {
   /** The visitor sees every row, with the chosen columns first. */
   Inspection check(List<String> chosen, BiConsumer<Identity, TableRow> visitor)
       throws IOException, InterruptedException {
-    report.set("version", table.version());
     boolean numbered = table.properties().getOrDefault("voltlake.kind", "stream").equals("stream");
     SequenceCheck sequences = new SequenceCheck(report, ledger, count, acceptedBefore, numbered);
     try (ExternalSorter<Identity> identities = Identity.sorter()) {
@@ -82,8 +81,6 @@ final class TableCheck {
           visitor.accept(identity, row);
         },
         progress);
-    report.set("files", files.files());
-    report.set("rows", files.rows());
     if (unidentified > 0) {
       report.doubt(
           unidentified + " rows have no sequence number, so a loss or a repeat cannot be seen.");

@@ -76,6 +76,11 @@ final class VoltConnection implements Closeable {
     }
   }
 
+  /** When the database last started, in microseconds. */
+  long databaseStarted() {
+    return (Long) client.getInstanceId()[0] * 1000;
+  }
+
   VoltTable query(String sql, List<Object> parameters) throws RefusedException {
     return call("@AdHoc", Stream.concat(Stream.of(sql), parameters.stream()).toArray());
   }

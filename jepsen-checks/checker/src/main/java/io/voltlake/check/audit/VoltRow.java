@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.Comparator;
 
 /**
- * One row of VoltDB's table.
+ * One row of VoltDB's table, or of its mirror.
  *
  * @param asCsv the digest of the row as VoltDB's own exporters would deliver it
  */
@@ -14,6 +14,11 @@ record VoltRow(String key, Fingerprint values, long asCsv) implements ExternalSo
     return new ExternalSorter<>(
         Comparator.comparing(VoltRow::key),
         in -> new VoltRow(in.readUTF(), Fingerprint.readFrom(in), in.readLong()));
+  }
+
+  /** Whether these are its values, exactly or as CSV carries them. */
+  boolean matches(Fingerprint other) {
+    return values.digest() == other.digest() || asCsv == other.digest();
   }
 
   @Override

@@ -69,6 +69,13 @@ public record VoltSource(
     }
   }
 
+  /** The same, with this key unless one was given. */
+  VoltSource orByKey(List<String> other) {
+    return key.isEmpty()
+        ? new VoltSource(servers, login, table, other, ignored, pageRows, patience, tls, showValues)
+        : this;
+  }
+
   /** Names go into SQL, so nothing else may. */
   private static String name(String text) {
     if (!NAME.matcher(text.strip()).matches()) {

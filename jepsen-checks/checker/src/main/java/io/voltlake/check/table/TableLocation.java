@@ -75,6 +75,14 @@ public final class TableLocation {
     return new TableLocation(root + suffix, storage);
   }
 
+  /** The reverse of {@link #beside}; empty if the name does not end in the suffix. */
+  public Optional<TableLocation> without(String suffix) {
+    return Optional.of(root)
+        .filter(name -> name.endsWith(suffix))
+        .map(
+            name -> new TableLocation(name.substring(0, name.length() - suffix.length()), storage));
+  }
+
   /** The newest version; throws {@link NoSuchTableException} if there is none. */
   public DeltaTable latest() {
     return find().orElseThrow(() -> new NoSuchTableException(root));

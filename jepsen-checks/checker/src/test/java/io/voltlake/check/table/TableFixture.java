@@ -80,7 +80,14 @@ public final class TableFixture {
             "partitionColumns", List.of("volt_export_date"),
             "configuration",
                 Map.of(
-                    "voltlake.format", "1", "voltlake.stream", "orders", "voltlake.kind", kind)));
+                    "voltlake.format",
+                    "1",
+                    "voltlake.stream",
+                    "orders",
+                    "voltlake.kind",
+                    kind,
+                    "voltlake.mirror.key",
+                    "id")));
   }
 
   public static Map<String, ?> txn(String appId, long value) {
