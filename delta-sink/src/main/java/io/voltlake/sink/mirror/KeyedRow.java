@@ -99,6 +99,15 @@ final class KeyedRow {
     return Arrays.equals(bytes, 0, keyLength, other.bytes, 0, other.keyLength);
   }
 
+  /**
+   * Whether this change leaves no trace of another: it is a later one of that key and partition.
+   */
+  boolean overrides(KeyedRow other) {
+    return hasKeyOf(other)
+        && partition() == other.partition()
+        && Arrays.compareUnsigned(bytes, other.bytes) > 0;
+  }
+
   boolean hasValuesOf(KeyedRow other) {
     return Arrays.equals(
         bytes,

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 final class Sorter implements Closeable {
   static final int MEMORY_BYTES = 12 << 20;
   private static final int OBJECT_OVERHEAD = 24;
+  private static final int TELLING_BYTES = 5;
+
+  /** Enough for all the records that fit in memory. */
+  private static final int PLACE_BITS = 23;
+
   private static final int READ_BUFFER_BYTES = 16 << 10;
 
   /** Records in order. */
@@ -52,7 +57,7 @@ final class Sorter implements Closeable {
   /** May be called once, after the last record was added. */
   Cursor sorted() throws IOException {
     if (scratch == null) {
-      held.sort(Arrays::compareUnsigned);
+      sortHeld();
       Iterator<byte[]> records = held.iterator();
       return () -> records.hasNext() ? records.next() : null;
     }
@@ -79,7 +84,7 @@ final class Sorter implements Closeable {
     } else if (scratch == null) {
       scratch = new ScratchFile();
     }
-    held.sort(Arrays::compareUnsigned);
+    sortHeld();
     // Input that arrives in order makes one long run, which needs no merging.
     boolean continues = !runs.isEmpty() && Arrays.compareUnsigned(lastSpilled, held.get(0)) <= 0;
     long from = continues ? runs.remove(runs.size() - 1).from() : scratch.size();
@@ -91,6 +96,38 @@ final class Sorter implements Closeable {
     lastSpilled = held.get(held.size() - 1);
     held.clear();
     heldBytes = 0;
+  }
+
+  /**
+   * Comparing records that lie all over the heap is slow. So numbers are sorted instead, each made
+   * of a record's first few telling bytes and its place, and only ties compare whole records.
+   */
+  private void sortHeld() {
+    byte[][] records = held.toArray(byte[][]::new);
+    int shared = records.length == 0 ? 0 : records[0].length;
+    for (byte[] record : records) {
+      int differsAt =
+          Arrays.mismatch(records[0], 0, shared, record, 0, Math.min(shared, record.length));
+      shared = differsAt < 0 ? shared : differsAt;
+    }
+    long[] order = new long[records.length];
+    for (int place = 0; place < order.length; place++) {
+      long start = 0;
+      for (int at = shared; at < shared + TELLING_BYTES; at++) {
+        start = start << Byte.SIZE | (at < records[place].length ? records[place][at] & 0xff : 0);
+      }
+      order[place] = start << PLACE_BITS | place;
+    }
+    Arrays.sort(order);
+    for (int to = 0, from = 0; to < order.length; to++) {
+      held.set(to, records[(int) order[to] & ((1 << PLACE_BITS) - 1)]);
+      if (to + 1 == order.length || order[to + 1] >> PLACE_BITS != order[from] >> PLACE_BITS) {
+        if (to > from) {
+          held.subList(from, to + 1).sort(Arrays::compareUnsigned);
+        }
+        from = to + 1;
+      }
+    }
   }
 
   private static Cursor merge(ScratchFile file, List<Spilled> runs) throws IOException {

@@ -133,6 +133,7 @@ final class StreamView {
         bounds -> ranges.values().stream().anyMatch(range -> range.overlaps(bounds));
     Schema columns = layout.readableFrom(schema, Schema.METADATA);
     RowCodec codec = new RowCodec(layout);
+    Thinning changes = new Thinning(consumer);
     // The rows wanted are mostly the newest, and we know how many there are. Stopping once all are
     // found spares the old files, whose statistics span several partitions and so exclude little.
     List<DataFile> newestFirst =
@@ -151,8 +152,9 @@ final class StreamView {
           wanted,
           block ->
               codec.encode(
-                  block, KeyedRow.Origin.CHANGE, row -> takes(ranges, block, row), consumer));
+                  block, KeyedRow.Origin.CHANGE, row -> takes(ranges, block, row), changes));
     }
+    changes.flush();
     return ranges.values().stream().allMatch(Range::isComplete);
   }
 
@@ -163,6 +165,32 @@ final class StreamView {
         && range.takes(
             block.column(Schema.SEQUENCE_NUMBER).getLong(row),
             block.column(Schema.EXPORT_TIMESTAMP).getLong(row));
+  }
+
+  /** Drops a change that the very next one overrides, as an update's new row does its old one. */
+  private static final class Thinning implements RowCodec.RowConsumer {
+    private final RowCodec.RowConsumer consumer;
+    private @Nullable KeyedRow held;
+
+    Thinning(RowCodec.RowConsumer consumer) {
+      this.consumer = consumer;
+    }
+
+    @Override
+    public void accept(byte[] row) throws IOException {
+      KeyedRow next = new KeyedRow(row);
+      if (held != null && !next.overrides(held)) {
+        flush();
+      }
+      held = next;
+    }
+
+    void flush() throws IOException {
+      if (held != null) {
+        consumer.accept(held.bytes());
+        held = null;
+      }
+    }
   }
 
   /** The numbers wanted of one partition, and how many of them have been found. */
