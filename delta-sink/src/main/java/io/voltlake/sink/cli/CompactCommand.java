@@ -3,13 +3,11 @@ package io.voltlake.sink.cli;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.maintenance.Compaction;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "compact", description = "Merges small files now. Safe beside a running daemon.")
-final class CompactCommand implements Callable<Integer> {
-  @Mixin private SettingsOptions options;
+final class CompactCommand extends LakeCommand {
   @Mixin private TableSelection tables;
 
   @Override

@@ -11,24 +11,17 @@ import java.io.Console;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "import",
     description = "Loads the CSV files of VoltDB's file exporter. It never changes them.")
-final class ImportCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
-
+final class ImportCommand extends LakeCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
@@ -69,10 +62,8 @@ final class ImportCommand implements Callable<Integer> {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(importer, exitCode)));
       boolean terminal = onTerminal() && !options.logsJson();
       Summary summary =
-          importer.run(
-              new Destination(lake, lake::store),
-              new Progress(terminal ? spec.commandLine().getErr() : null));
-      spec.commandLine().getOut().println(json ? summary.json() : summary.text().stripTrailing());
+          importer.run(new Destination(lake, lake::store), new Progress(terminal ? err() : null));
+      out().println(json ? summary.json() : summary.text().stripTrailing());
       exitCode.complete(summary.hasProblems() ? 1 : 0);
       return exitCode.join();
     } finally {

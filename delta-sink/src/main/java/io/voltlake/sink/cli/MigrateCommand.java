@@ -6,22 +6,15 @@ import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.maintenance.Migration;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "migrate",
     description =
         "Changes a column's type by rewriting the table, so that a waiting stream can go on. No row is lost, and the daemon keeps running.")
-final class MigrateCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
-
+final class MigrateCommand extends LakeCommand {
   @Parameters(paramLabel = "STREAM", description = "The stream whose column changed.")
   private String stream;
 
@@ -65,7 +58,6 @@ final class MigrateCommand implements Callable<Integer> {
   }
 
   private void report(String table, String done) {
-    spec.commandLine().getOut().println(TableId.of(table).name() + ": " + done);
-    spec.commandLine().getOut().flush();
+    out().println(TableId.of(table).name() + ": " + done);
   }
 }

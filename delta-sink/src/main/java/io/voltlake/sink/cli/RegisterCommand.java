@@ -14,22 +14,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "register",
     description = "Prints the SQL that makes the tables and their current-state views visible.")
-final class RegisterCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
-
+final class RegisterCommand extends LakeCommand {
   @Parameters(paramLabel = "STREAM", description = "The streams; all if none is named.")
   private List<String> streams = new ArrayList<>();
 
@@ -68,7 +61,7 @@ final class RegisterCommand implements Callable<Integer> {
       print(settings, report);
     }
     if (json) {
-      spec.commandLine().getOut().println(report.toPrettyString());
+      out().println(report.toPrettyString());
     }
     return 0;
   }
@@ -83,12 +76,12 @@ final class RegisterCommand implements Callable<Integer> {
   }
 
   private List<LakeTable> tables(Settings settings) throws IOException {
-    return LakeTables.find(settings, streams, spec.commandLine().getErr()::println);
+    return LakeTables.find(settings, streams, err()::println);
   }
 
   private void say(String text) {
     if (!json) {
-      spec.commandLine().getOut().println(text);
+      out().println(text);
     }
   }
 }

@@ -8,7 +8,6 @@ import io.voltlake.sink.retract.LivePositions;
 import io.voltlake.sink.retract.Retraction;
 import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
@@ -16,25 +15,18 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "retract",
     description = "Shows the rows that VoltDB rolled back; --yes moves them to a side table.")
-final class RetractCommand implements Callable<Integer> {
+final class RetractCommand extends LakeCommand {
   private static final String STREAMING_WARNING =
       "Warning: streaming readers will see a delete. Spark's stop at it unless they set"
           + " skipChangeCommits, and then keep the rows that they have already read.";
-
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
 
   @Parameters(paramLabel = "STREAM", description = "The stream.")
   private String stream;
@@ -75,21 +67,20 @@ final class RetractCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Settings settings = options.load();
     checkOptions();
-    PrintWriter out = spec.commandLine().getOut();
     try (Lake lake = yes ? Lake.guest(settings) : Lake.reading(settings)) {
       Retraction retraction = Retraction.of(lake, stream, () -> evidence(settings));
       RetractReport report = new RetractReport(stream, retraction);
       boolean possible = !retraction.refused() && retraction.rows() > 0;
       if (!json) {
-        report.plan().forEach(out::println);
+        report.plan().forEach(out()::println);
       }
       if (possible) {
-        spec.commandLine().getErr().println(STREAMING_WARNING);
+        err().println(STREAMING_WARNING);
       }
       if (possible && yes) {
         retraction.carryOut();
       }
-      out.println(json ? report.json(possible && yes) : report.outcome(possible && yes));
+      out().println(json ? report.json(possible && yes) : report.outcome(possible && yes));
       if (retraction.refused()) {
         throw new IOException(report.refusal());
       }

@@ -2,17 +2,13 @@ package io.voltlake.sink.cli;
 
 import io.voltlake.sink.daemon.Daemon;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
     name = "run",
     description = "Runs the daemon: the writer of the lake, or a standby for it.")
-final class RunCommand implements Callable<Integer> {
-  @Mixin private SettingsOptions options;
-
+final class RunCommand extends LakeCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Daemon daemon = new Daemon(options.load());

@@ -1,12 +1,11 @@
 package io.voltlake.sink.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Resources;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.daemon.AllSettings;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.Objects;
@@ -29,16 +28,13 @@ final class SettingsCommand implements Callable<Integer> {
   }
 
   static String page() throws IOException {
-    try (InputStream text =
-        requireNonNull(SettingsCommand.class.getResourceAsStream("settings.md"))) {
-      return new String(text.readAllBytes(), UTF_8)
-          + "| Key | Takes | Default | Meaning |\n|---|---|---|---|\n"
-          + AllSettings.ALL.stream()
-              .sorted(Comparator.comparing(Setting::key))
-              .map(SettingsCommand::row)
-              .distinct()
-              .collect(Collectors.joining());
-    }
+    return Resources.toString(Resources.getResource(SettingsCommand.class, "settings.md"), UTF_8)
+        + "| Key | Takes | Default | Meaning |\n|---|---|---|---|\n"
+        + AllSettings.ALL.stream()
+            .sorted(Comparator.comparing(Setting::key))
+            .map(SettingsCommand::row)
+            .distinct()
+            .collect(Collectors.joining());
   }
 
   private static String row(Setting<?> setting) {

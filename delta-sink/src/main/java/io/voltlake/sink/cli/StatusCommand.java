@@ -14,25 +14,17 @@ import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.TableStatus;
 import io.voltlake.sink.storage.StorageSettings;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "status", description = "Shows the tables, from the lake alone.")
-final class StatusCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
-
+final class StatusCommand extends LakeCommand {
   @Parameters(paramLabel = "STREAM", description = "The streams to show; all if none is named.")
   private List<String> streams = new ArrayList<>();
 
@@ -56,22 +48,21 @@ final class StatusCommand implements Callable<Integer> {
             .toList();
 
     String location = settings.get(StorageSettings.LAKE_URI);
-    PrintWriter out = spec.commandLine().getOut();
     if (json) {
       ObjectNode report = JsonNodeFactory.instance.objectNode().put("lake", location);
       CutJson.addTo(report, cut);
       report.putArray("streams").addAll(tables.stream().map(TableJson::of).toList());
       problems.forEach(report.putArray("problems")::add);
-      out.println(report.toPrettyString());
+      out().println(report.toPrettyString());
     } else if (!tables.isEmpty()) {
-      StatusText.lines(tables, Instant.now()).forEach(out::println);
+      StatusText.lines(tables, Instant.now()).forEach(out()::println);
     } else if (problems.isEmpty()) {
-      out.println(location + " holds no table of Voltlake's.");
+      out().println(location + " holds no table of Voltlake's.");
     }
     if (!json) {
-      cut.ifPresent(newest -> out.println("\n" + StatusText.completeness(newest, Instant.now())));
+      cut.ifPresent(newest -> out().println("\n" + StatusText.completeness(newest, Instant.now())));
     }
-    problems.forEach(problem -> spec.commandLine().getErr().println("voltlake: " + problem));
+    problems.forEach(problem -> err().println("voltlake: " + problem));
     return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 

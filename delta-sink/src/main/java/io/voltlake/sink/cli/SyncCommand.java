@@ -18,22 +18,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "sync",
     description =
         "Loads or repairs mirrors from VoltDB. Safe beside a running daemon, and under load.")
-final class SyncCommand implements Callable<Integer> {
+final class SyncCommand extends LakeCommand {
   private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
 
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
   @Mixin private TableSelection tables;
 
   @Option(names = "--dry-run", description = "Only counts the rows that differ.")
@@ -87,8 +82,7 @@ final class SyncCommand implements Callable<Integer> {
   private void show(String stream, long rows, boolean waiting) {
     if (rows > 0 && Instant.now().isAfter(nextLine)) {
       nextLine = Instant.now().plus(PROGRESS_EVERY);
-      spec.commandLine()
-          .getErr()
+      err()
           .printf(
               Locale.ROOT,
               "%s: %,d rows read%s%n",

@@ -67,10 +67,10 @@ final class TableSelection {
     } else if (tables.isEmpty() && problems.isEmpty()) {
       spec.commandLine().getOut().println("The lake has no table of this source.");
     }
-    spec.commandLine().getOut().flush();
+
     problems.forEach(
         problem -> spec.commandLine().getErr().println("voltlake: " + problem.getMessage()));
-    spec.commandLine().getErr().flush();
+
     return problems.isEmpty() ? 0 : 1;
   }
 }

@@ -6,7 +6,6 @@ import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.maintenance.OpenTable;
 import io.voltlake.sink.maintenance.Vacuum;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,8 +15,7 @@ import picocli.CommandLine.Option;
     name = "vacuum",
     description =
         "Deletes the files and log entries that are past a table's retention. Safe beside a running daemon.")
-final class VacuumCommand implements Callable<Integer> {
-  @Mixin private SettingsOptions options;
+final class VacuumCommand extends LakeCommand {
   @Mixin private TableSelection tables;
 
   @Option(names = "--dry-run", description = "Lists the files, and changes nothing.")

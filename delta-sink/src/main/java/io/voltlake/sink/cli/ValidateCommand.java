@@ -6,25 +6,17 @@ import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.storage.StorageSettings;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "validate",
     description = "Checks the settings and the team's rules, then tries the store.")
-final class ValidateCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
-
+final class ValidateCommand extends LakeCommand {
   @Option(
       names = "--offline",
       description = "Connects to nothing and needs no secret, which suits a CI step.")
@@ -65,19 +57,18 @@ final class ValidateCommand implements Callable<Integer> {
   }
 
   private void printText(Loaded loaded, Validation validation) {
-    PrintWriter out = spec.commandLine().getOut();
     if (show) {
-      loaded.shown().forEach((key, value) -> out.println(key + "=" + value));
+      loaded.shown().forEach((key, value) -> out().println(key + "=" + value));
     }
-    loaded.notes().forEach(note -> out.println("note: " + note));
-    validation.passed().forEach(check -> out.println("ok: " + check));
-    validation.warnings().forEach(warning -> out.println("warning: " + warning));
+    loaded.notes().forEach(note -> out().println("note: " + note));
+    validation.passed().forEach(check -> out().println("ok: " + check));
+    validation.warnings().forEach(warning -> out().println("warning: " + warning));
     List<String> problems = validation.problems();
-    problems.forEach(problem -> spec.commandLine().getErr().println("voltlake: " + problem));
+    problems.forEach(problem -> err().println("voltlake: " + problem));
     if (problems.isEmpty()) {
-      out.println("The settings are valid." + (offline ? " The store was not tried." : ""));
+      out().println("The settings are valid." + (offline ? " The store was not tried." : ""));
     } else {
-      out.println(problems.size() + (problems.size() == 1 ? " problem." : " problems."));
+      out().println(problems.size() + (problems.size() == 1 ? " problem." : " problems."));
     }
   }
 
@@ -91,6 +82,6 @@ final class ValidateCommand implements Callable<Integer> {
     if (show) {
       loaded.shown().forEach(report.putObject("settings")::put);
     }
-    spec.commandLine().getOut().println(report.toPrettyString());
+    out().println(report.toPrettyString());
   }
 }

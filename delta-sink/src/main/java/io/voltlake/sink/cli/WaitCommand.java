@@ -13,27 +13,20 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "wait",
     description =
         "Returns once the lake is complete through a time, and fails if rows before it are missing.")
-final class WaitCommand implements Callable<Integer> {
+final class WaitCommand extends LakeCommand {
   private static final long POLL_MILLIS = 500;
   private static final Setting<Duration> TIMEOUT = Setting.duration("--timeout", "");
-
-  @Spec private CommandSpec spec;
-  @Mixin private SettingsOptions options;
 
   @Option(
       names = "--through",
@@ -111,14 +104,12 @@ final class WaitCommand implements Callable<Integer> {
               .formatted(first.completeThrough(), String.join(", ", losses)));
     }
     if (newest.rolledBackRows() > 0) {
-      spec.commandLine()
-          .getErr()
+      err()
           .println(
               "voltlake: the tables hold %s rows that VoltDB rolled back. The _settled views leave them out, and 'voltlake retract' removes them."
                   .formatted(newest.rolledBackRows()));
     }
-    spec.commandLine()
-        .getOut()
+    out()
         .println(
             "Complete through " + first.completeThrough() + ", at cut " + first.number() + ".");
     return ExitCode.OK;
