@@ -17,13 +17,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A daemon, run as a user runs it: {@code voltlake run}. It has its ports before it starts, and
  * keeps them when it is started again.
  */
-public final class DaemonProcess implements AutoCloseable {
+public final class DaemonProcess extends Restartable implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(3);
   private static final int HTTP_TIMEOUT_MILLIS = 20_000;
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -31,7 +30,6 @@ public final class DaemonProcess implements AutoCloseable {
   private final Path log;
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, String> environment = new LinkedHashMap<>();
-  private volatile @Nullable Child process;
 
   /** An answer of the admin port. */
   public record Reply(int code, String body) {}
@@ -130,24 +128,6 @@ public final class DaemonProcess implements AutoCloseable {
       }
     } catch (IOException unreachable) {
       return Optional.empty();
-    }
-  }
-
-  /** The current or last process: its output, and signals. */
-  public Child process() {
-    return requireNonNull(process, "not started");
-  }
-
-  public boolean isAlive() {
-    Child current = process;
-    return current != null && current.isAlive();
-  }
-
-  /** kill -9. */
-  public void kill() {
-    Child current = process;
-    if (current != null) {
-      current.kill();
     }
   }
 

@@ -12,10 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** One VoltDB server. It keeps its folder and ports across restarts. */
-public final class VoltNode {
+public final class VoltNode extends Restartable {
   /** Relative, so that each node writes into its own root. */
   static final String SNAPSHOTS = "voltdbroot/snapshots";
 
@@ -30,7 +29,6 @@ public final class VoltNode {
   private final int adminPort = Ports.free();
   private final int internalPort = Ports.free();
   private final int zooKeeperPort = Ports.free();
-  private volatile @Nullable Child process;
 
   VoltNode(String name, Path parent, Host host, List<String> jvm) {
     this.name = name;
@@ -59,24 +57,6 @@ public final class VoltNode {
   /** The server's working folder, which holds {@code voltdbroot} and the log. */
   public Path directory() {
     return directory;
-  }
-
-  /** The current or last process: its output, and signals. */
-  public Child process() {
-    return requireNonNull(process, "not started");
-  }
-
-  public boolean isAlive() {
-    Child current = process;
-    return current != null && current.isAlive();
-  }
-
-  /** kill -9. */
-  public void kill() {
-    Child current = process;
-    if (current != null) {
-      current.kill();
-    }
   }
 
   String meshAddress() {

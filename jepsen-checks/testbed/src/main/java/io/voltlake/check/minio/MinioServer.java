@@ -5,18 +5,17 @@ import io.minio.Http;
 import io.minio.MakeBucketArgs;
 import io.minio.MinioClient;
 import io.minio.errors.MinioException;
+import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.ClusterException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import okhttp3.OkHttpClient;
 
 /**
@@ -32,11 +31,10 @@ public final class MinioServer implements AutoCloseable {
 
   private final String secretKey = UUID.randomUUID().toString();
   private final URI endpoint;
-  private final Path log;
+
   private final OkHttpClient http;
   private final MinioClient client;
-  private final Process process;
-  private final Thread stopAtExit;
+  private final Child process;
 
   /** Starts a server on a free loopback port, and returns when the bucket exists. */
   public static MinioServer start(Path directory) throws IOException {
@@ -53,11 +51,11 @@ public final class MinioServer implements AutoCloseable {
       throws IOException {
     MinioServer server = new MinioServer(directory, address, release.program(), variables);
     try {
-      server.awaitBucket();
+      server.process.await("start", START_LIMIT, server::hasBucket);
       return server;
-    } catch (IOException e) {
+    } catch (ClusterException e) {
       server.close();
-      throw e;
+      throw new IOException(e.getMessage(), e);
     }
   }
 
@@ -70,7 +68,7 @@ public final class MinioServer implements AutoCloseable {
     try (ServerSocket free = new ServerSocket(0, 1, address)) {
       endpoint = endpointOf(tls ? "https" : "http", free);
     }
-    log = directory.resolve("minio.log");
+
     http = tls ? trusting(certificate) : new OkHttpClient();
     client =
         MinioClient.builder()
@@ -96,9 +94,7 @@ public final class MinioServer implements AutoCloseable {
     environment.put("MINIO_BROWSER", "off");
     environment.put("MINIO_CI_CD", "on"); // Or it reserves gigabytes of buffers at start.
     environment.putAll(variables);
-    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    stopAtExit = new Thread(process::destroyForcibly);
-    Runtime.getRuntime().addShutdownHook(stopAtExit);
+    process = Child.start("MinIO", directory.resolve("minio.log"), builder);
   }
 
   public URI endpoint() {
@@ -135,14 +131,9 @@ public final class MinioServer implements AutoCloseable {
 
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    process.kill();
     http.dispatcher().executorService().shutdown();
     http.connectionPool().evictAll();
-    try {
-      Runtime.getRuntime().removeShutdownHook(stopAtExit);
-    } catch (IllegalStateException exiting) {
-      // The hook runs anyway, and finds nothing left to stop.
-    }
   }
 
   static Map<String, String> settingsFor(URI endpoint) {
@@ -167,28 +158,15 @@ public final class MinioServer implements AutoCloseable {
     }
   }
 
-  private void awaitBucket() throws IOException {
-    Instant deadline = Instant.now().plus(START_LIMIT);
-    while (true) {
-      try {
-        if (!client.bucketExists(BucketExistsArgs.builder().bucket(BUCKET).build())) {
-          client.makeBucket(MakeBucketArgs.builder().bucket(BUCKET).build());
-        }
-        return;
-      } catch (MinioException | IllegalStateException notYet) {
-        if (endsSoon() || Instant.now().isAfter(deadline)) {
-          throw new IOException("MinIO did not start: " + Files.readString(log).strip(), notYet);
-        }
-      }
-    }
-  }
-
-  private boolean endsSoon() throws InterruptedIOException {
+  /** Makes the bucket if need be. False while the server does not answer. */
+  private boolean hasBucket() {
     try {
-      return process.waitFor(50, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while MinIO started");
+      if (!client.bucketExists(BucketExistsArgs.builder().bucket(BUCKET).build())) {
+        client.makeBucket(MakeBucketArgs.builder().bucket(BUCKET).build());
+      }
+      return true;
+    } catch (MinioException | IllegalStateException notYet) {
+      return false;
     }
   }
 }
