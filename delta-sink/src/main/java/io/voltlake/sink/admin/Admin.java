@@ -1,8 +1,8 @@
 package io.voltlake.sink.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Resources;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -11,10 +11,10 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.config.Settings;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
@@ -33,7 +33,12 @@ public final class Admin implements Closeable {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final ExecutorService threads =
       new ThreadPoolExecutor(
-          0, MAX_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Admin::thread);
+          0,
+          MAX_THREADS,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
+          DaemonThreads.named("admin"));
   private final HttpServer server;
   private final Monitor monitor;
 
@@ -129,14 +134,7 @@ public final class Admin implements Closeable {
   }
 
   private static Reply resource(String name, String type) throws IOException {
-    try (InputStream in = requireNonNull(Admin.class.getResourceAsStream(name), name)) {
-      return new Reply(200, type, new String(in.readAllBytes(), UTF_8));
-    }
-  }
-
-  private static Thread thread(Runnable task) {
-    Thread thread = new Thread(task, "admin");
-    thread.setDaemon(true);
-    return thread;
+    return new Reply(
+        200, type, Resources.toString(Resources.getResource(Admin.class, name), UTF_8));
   }
 }

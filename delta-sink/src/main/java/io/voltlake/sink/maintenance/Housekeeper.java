@@ -1,5 +1,6 @@
 package io.voltlake.sink.maintenance;
 
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
@@ -62,13 +63,7 @@ public final class Housekeeper implements Closeable {
 
   private Executor pool(String name, int threads) {
     ExecutorService pool =
-        Executors.newFixedThreadPool(
-            threads,
-            task -> {
-              Thread thread = new Thread(task, "voltlake-" + name);
-              thread.setDaemon(true);
-              return thread;
-            });
+        Executors.newFixedThreadPool(threads, DaemonThreads.named("voltlake-" + name));
     ownPools.add(pool);
     return pool;
   }

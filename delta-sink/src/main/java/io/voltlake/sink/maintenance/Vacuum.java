@@ -1,5 +1,6 @@
 package io.voltlake.sink.maintenance;
 
+import com.google.common.collect.Lists;
 import io.voltlake.sink.commit.Committer;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
@@ -232,10 +233,9 @@ public final class Vacuum {
   private List<Candidate> deleteAll(List<Candidate> candidates, Predicate<Candidate> dead)
       throws IOException {
     List<Candidate> files = candidates.stream().filter(dead).toList();
-    for (int from = 0; from < files.size(); from += FILES_PER_REQUEST) {
+    for (List<Candidate> batch : Lists.partition(files, FILES_PER_REQUEST)) {
       checkNotStopping();
-      store.deleteAll(
-          files.stream().skip(from).limit(FILES_PER_REQUEST).map(Candidate::key).toList());
+      store.deleteAll(batch.stream().map(Candidate::key).toList());
     }
     return files;
   }

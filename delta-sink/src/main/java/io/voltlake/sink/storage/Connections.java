@@ -2,6 +2,7 @@ package io.voltlake.sink.storage;
 
 import io.minio.Http;
 import io.minio.errors.MinioException;
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import java.io.IOException;
@@ -96,13 +97,7 @@ final class Connections {
    */
   private static Dispatcher unlimitedDispatcher() {
     Dispatcher dispatcher =
-        new Dispatcher(
-            Executors.newCachedThreadPool(
-                work -> {
-                  Thread thread = new Thread(work, "store-request");
-                  thread.setDaemon(true);
-                  return thread;
-                }));
+        new Dispatcher(Executors.newCachedThreadPool(DaemonThreads.named("store-request")));
     dispatcher.setMaxRequests(Integer.MAX_VALUE);
     dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
     return dispatcher;

@@ -3,6 +3,7 @@ package io.voltlake.sink.storage;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import io.minio.Checksum;
 import io.minio.DeleteObjectsArgs;
 import io.minio.GetObjectArgs;
@@ -111,8 +112,8 @@ final class S3Bucket implements Bucket {
       sendUnless("NoSuchKey", "delete", objects.get(0), s3 -> s3.removeObject(args));
       return;
     }
-    for (int from = 0; from < objects.size(); from += MAX_KEYS_PER_DELETE) {
-      deleteBatch(objects.subList(from, Math.min(objects.size(), from + MAX_KEYS_PER_DELETE)));
+    for (List<BucketPath> batch : Lists.partition(objects, MAX_KEYS_PER_DELETE)) {
+      deleteBatch(batch);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.voltlake.sink.text;
 
 import io.voltlake.connector.row.Schema;
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.storage.ObjectStore;
@@ -46,7 +47,7 @@ public final class CatalogSchemas implements AutoCloseable {
   private final Runnable release;
   private final Map<String, Ddl> parsed = new HashMap<>();
   private final ScheduledExecutorService poller =
-      Executors.newSingleThreadScheduledExecutor(CatalogSchemas::thread);
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("voltlake-catalog"));
   private volatile Known known = new Known(List.of(), new ConcurrentHashMap<>());
   private volatile long confirmedThrough;
   private volatile @Nullable IOException failure;
@@ -181,11 +182,5 @@ public final class CatalogSchemas implements AutoCloseable {
   public void close() {
     poller.shutdownNow();
     release.run();
-  }
-
-  private static Thread thread(Runnable task) {
-    Thread thread = new Thread(task, "voltlake-catalog");
-    thread.setDaemon(true);
-    return thread;
   }
 }

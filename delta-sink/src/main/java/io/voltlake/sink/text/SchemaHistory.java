@@ -55,13 +55,6 @@ public final class SchemaHistory {
     return both;
   }
 
-  /** One version that holds at all times, from a source other than DDL files. */
-  public static SchemaHistory of(Collection<Relation> relations) {
-    SchemaHistory history = new SchemaHistory(Duration.ZERO);
-    history.add(Long.MIN_VALUE, relations);
-    return history;
-  }
-
   private void add(long fromMicros, Collection<Relation> relations) {
     versions.put(fromMicros, relations.stream().collect(Collectors.toMap(Relation::name, r -> r)));
   }

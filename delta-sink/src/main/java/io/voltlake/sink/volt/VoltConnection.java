@@ -1,5 +1,6 @@
 package io.voltlake.sink.volt;
 
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.config.Settings;
 import java.io.Closeable;
 import java.io.IOException;
@@ -208,8 +209,6 @@ public final class VoltConnection implements Closeable {
   }
 
   private static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "voltlake-volt-connection");
-    thread.setDaemon(true);
-    thread.start();
+    DaemonThreads.named("voltlake-volt-connection").newThread(task).start();
   }
 }

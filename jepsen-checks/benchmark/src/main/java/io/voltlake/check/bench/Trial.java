@@ -15,9 +15,6 @@ import java.util.Map;
  * @param profiled whether daemons leave a flight recording in the directory
  */
 record Trial(Path directory, double scale, Map<String, String> settings, boolean profiled) {
-  Trial(Path directory, double scale) {
-    this(directory, scale, Map.of(), false);
-  }
 
   /** So many rows, files or commits at this scale. */
   long count(long atFullSize) {

@@ -1,5 +1,6 @@
 package io.voltlake.check.table;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.delta.kernel.utils.FileStatus;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
@@ -31,7 +32,13 @@ final class S3Storage implements Storage {
   /** One client for all tables, on daemon threads, so that a reader has nothing to close. */
   private static final OkHttpClient HTTP =
       new OkHttpClient.Builder()
-          .dispatcher(new Dispatcher(Executors.newCachedThreadPool(S3Storage::daemon)))
+          .dispatcher(
+              new Dispatcher(
+                  Executors.newCachedThreadPool(
+                      new ThreadFactoryBuilder()
+                          .setNameFormat("s3-reader")
+                          .setDaemon(true)
+                          .build())))
           .readTimeout(Duration.ofSeconds(60))
           .build();
 
@@ -130,12 +137,6 @@ final class S3Storage implements Storage {
   private IOException unavailable(String path, String reason, Exception cause) {
     return new StorageUnavailableException(
         "Cannot read " + path + " from " + endpoint + ": " + reason + ".", cause);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "s3-reader");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private interface Request<T> {
