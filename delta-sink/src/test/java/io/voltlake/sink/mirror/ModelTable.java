@@ -62,6 +62,18 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
     }
   }
 
+  /**
+   * A node that is cut off exports an insert that never commits, so its number is used again. The
+   * real row is the older by {@code lead} microseconds if it was queued across partitions before.
+   */
+  public void invent(long id, long lead) {
+    now += lead;
+    export(id % PARTITIONS, 1, row(id, 0));
+    flush();
+    last.merge(id % PARTITIONS, -1L, Long::sum);
+    now -= lead;
+  }
+
   /** Exports a row without changing the table. */
   public void export(long partition, int operation, List<Object> values) {
     now += 1000;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.voltlake.check.table.DeltaTable;
+import io.voltlake.connector.row.Block;
+import io.voltlake.sink.lake.TestLake;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,6 +95,29 @@ class SyncTest {
 
     rig.settle();
     rig.volt.upsert(10, -10);
+    rig.settle();
+    rig.checkClaims();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, true", "5000, true", "9000000, false"})
+  void neverTakesARowThatACutOffNodeInvented(long lead, boolean inventedComesFirst)
+      throws IOException {
+    start(true, false);
+    rig.settle();
+    rig.volt.upsert(0, -1);
+    rig.volt.invent(9000, lead);
+    List<Block> invented = rig.volt.takeExported();
+    rig.volt.upsert(3, -3);
+    List<Block> real = rig.volt.takeExported();
+
+    for (Block block : inventedComesFirst ? invented : real) {
+      TestLake.send(rig.lake, block);
+    }
+    for (Block block : inventedComesFirst ? real : invented) {
+      TestLake.send(rig.lake, block);
+    }
+
     rig.settle();
     rig.checkClaims();
   }
