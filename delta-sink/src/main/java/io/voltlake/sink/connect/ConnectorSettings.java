@@ -11,6 +11,7 @@ import io.voltlake.sink.lake.AllowedLocations;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.text.TextSettings;
+import io.voltlake.sink.volt.VoltSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,6 +89,11 @@ final class ConnectorSettings {
       LakeSettings.check(settings);
     } catch (SettingsException e) {
       problems.put(PREFIX + StorageSettings.LAKE_URI.key(), String.valueOf(e.getMessage()));
+    }
+    try {
+      VoltSettings.check(settings);
+    } catch (SettingsException e) {
+      problems.put(PREFIX + VoltSettings.SERVERS.key(), String.valueOf(e.getMessage()));
     }
     try {
       KafkaRoute.check(settings);

@@ -117,9 +117,14 @@ final class Comparison {
     boolean hasRows = cut.sources(stream).stream().anyMatch(source -> cut.position(source) > 0);
     boolean targetIsOurs =
         hasQueue
+            || cut.streams().stream().allMatch(other -> target(other).equals(target(stream)))
             || snapshots.keySet().stream().anyMatch(other -> target(other).equals(target(stream)));
     if (hasRows && !nothingMoreComes) {
       heldBy.put(stream, "VoltDB has sent rows, and it has no table yet");
+    } else if (hasRows && !targetIsOurs && snapshots.isEmpty()) {
+      heldBy.put(
+          stream,
+          "it has no table, and nothing shows yet which export target is this lake. If its target is not, set cut.include=false for it");
     } else if (!hasRows || targetIsOurs) {
       sourcesByRowPartition(stream)
           .forEach(

@@ -111,7 +111,7 @@ public final class VoltConnection implements Closeable {
       disconnect();
     }
     return new IOException(
-        "VoltDB at %s did not answer %s: %s"
+        "VoltDB at %s did not answer %s: %s."
             .formatted(failed.server(), procedure, cause.getMessage()),
         cause);
   }

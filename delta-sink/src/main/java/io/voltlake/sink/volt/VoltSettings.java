@@ -72,6 +72,12 @@ public final class VoltSettings {
 
   /** Checks these settings against each other, and the truststore. Connects to nothing. */
   public static void check(Settings settings) {
+    // Without this access the client's network thread spins, and calls time out now and then.
+    if (isConnected(settings)
+        && !Object.class.getModule().isExported("sun.nio.ch", VoltSettings.class.getModule())) {
+      throw new SettingsException(
+          "volt.servers needs Java to be started with --add-opens=java.base/sun.nio.ch=ALL-UNNAMED. For a Kafka Connect worker, add that to KAFKA_OPTS");
+    }
     if (settings.find(TRUSTSTORE_PASSWORD).isPresent() && settings.find(TRUSTSTORE).isEmpty()) {
       throw new SettingsException(
           "volt.tls.truststore.password has no effect without volt.tls.truststore; set both or neither");

@@ -74,7 +74,8 @@ class WaitCommandTest {
         new Cut.Position(
             "orders", 0, 9, 0, missing, 0, 9, OptionalLong.empty(), OptionalLong.empty());
     Instant through = Instant.parse("2026-03-01T00:00:00Z").plusSeconds(3600L * hour);
-    try (Lake open = Lake.guest(new Settings(Map.of("lake.uri", lake.toString())))) {
+    try (Lake open =
+        Lake.guest(new Settings(Map.of("lake.uri", lake.toString(), "source", "bank")))) {
       new CutTable(open.table(CutTable.NAME))
           .append(new Cut(hour, through, Instant.EPOCH, missing == 0, true, List.of(position)));
     }

@@ -247,7 +247,16 @@ class CutsTest {
   }
 
   @Test
-  void aStreamThatGoesElsewhereIsLeftOut() throws IOException {
+  void aStreamThatLostAllItsRowsIsNotWhole() throws IOException {
+    volt.flushed.put("s", 4L);
+
+    assertThat(cut().orElseThrow().missingRows()).isEqualTo(4);
+  }
+
+  @Test
+  void aStreamThatGoesElsewhereIsLeftOutOnceAnotherTargetIsKnownToBeOurs() throws IOException {
+    volt.flushed.put("other", 7L);
+    assertThat(cut()).isEmpty();
     store(1, 1);
     volt.flushed.putAll(Map.of("s", 1L, "other", 7L));
 

@@ -6,8 +6,11 @@ import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Rewrite;
 import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.commit.TableLog;
+import io.voltlake.sink.commit.TableSpec;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.table.TableHandle;
@@ -216,15 +219,27 @@ public final class CutTable {
     }
   }
 
+  /** Reading needs no right to write, so the table may be bound to any source. */
   private List<DataFile> files(Predicate<IdentityRange> wanted) throws IOException {
     return table.withCommitter(
         committer -> {
-          committer.table().log().catchUp();
-          return committer.table().log().state().isEmpty()
-              ? List.of()
-              : committer.writableState().files().values().stream()
-                  .filter(file -> wanted.test(file.identities()))
-                  .toList();
+          TableLog log = committer.table().log();
+          log.catchUp();
+          Optional<TableState> state = log.state();
+          Optional<String> problem = state.flatMap(CutTable::whyNotCuts);
+          if (problem.isPresent()) {
+            throw Refusal.incompatible(log.location() + ": " + problem.get());
+          }
+          return state.stream()
+              .flatMap(found -> found.files().values().stream())
+              .filter(file -> wanted.test(file.identities()))
+              .toList();
         });
+  }
+
+  private static Optional<String> whyNotCuts(TableState state) {
+    return TableId.of(state.definition()).kind() == TableId.Kind.CUTS
+        ? TableSpec.whyUnreadable(state)
+        : Optional.of("cuts need this name, but another table has it. Move that table.");
   }
 }

@@ -39,6 +39,7 @@ enum KafkaProgram {
             "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info",
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
+            "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED", // For VoltDB's client in a worker.
             "-cp",
             MavenClassPath.join(jars()),
             mainClass));
