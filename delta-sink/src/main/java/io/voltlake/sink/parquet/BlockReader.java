@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
@@ -25,7 +24,6 @@ import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
@@ -36,12 +34,6 @@ final class BlockReader {
 
   /** Rows read between two checks of the size. Large rows are read one at a time. */
   private static final int BATCH_ROWS = 16;
-
-  /** A row group up to this size is loaded whole, which takes the fewest requests. */
-  private static final long WHOLE_ROW_GROUP_BYTES = 2 * RowGroupWriter.ROW_GROUP_BYTES;
-
-  private static final Set<CompressionCodecName> MISSING_CODECS =
-      Set.of(CompressionCodecName.BROTLI, CompressionCodecName.LZO, CompressionCodecName.LZ4);
 
   private final ObjectStore store;
   private final String key;
@@ -75,7 +67,7 @@ final class BlockReader {
               IdentityRange.of(
                   column -> bound(rowGroup, column, false),
                   column -> bound(rowGroup, column, true)))) {
-        try (PageReadStore pages = open(index)) {
+        try (PageReadStore pages = StreamedRowGroup.open(store, key, file, index, projection)) {
           readRowGroup(rowGroup, pages, consumer);
         } catch (UncheckedIOException e) {
           throw e.getCause();
@@ -85,28 +77,6 @@ final class BlockReader {
     if (builder.rows() > 0) {
       consumer.accept(build());
     }
-  }
-
-  private PageReadStore open(int index) throws IOException {
-    BlockMetaData rowGroup = file.getRowGroups().get(index);
-    List<ColumnChunkMetaData> chunks =
-        rowGroup.getColumns().stream()
-            .filter(chunk -> positionOf(chunk.getPath().toArray()[0]) >= 0)
-            .toList();
-    // Our own pages are small. Another engine's may be as large as the row group.
-    boolean ours = FileNames.createdMillis(key).isPresent();
-    long bytes = 0;
-    for (ColumnChunkMetaData chunk : chunks) {
-      if (MISSING_CODECS.contains(chunk.getCodec())) {
-        throw Refusal.incompatible(
-            "%s: Voltlake cannot read the compression %s. Have the engine that wrote the file rewrite it with SNAPPY, ZSTD, GZIP or LZ4_RAW."
-                .formatted(store.uri(key), chunk.getCodec()));
-      }
-      bytes += ours ? chunk.getTotalSize() : chunk.getTotalUncompressedSize();
-    }
-    return bytes <= WHOLE_ROW_GROUP_BYTES
-        ? file.readRowGroup(index)
-        : new StreamedRowGroup(store, key, rowGroup.getRowCount(), chunks);
   }
 
   private Block build() throws Refusal {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -56,19 +57,23 @@ public final class JsonRecordReader {
                   .toList());
       file.setRequestedSchema(projection);
       MessageColumnIO columns = new ColumnIOFactory().getColumnIO(projection, stored);
-      for (PageReadStore pages = file.readNextRowGroup();
-          pages != null;
-          pages = file.readNextRowGroup()) {
-        RecordReader<Group> records =
-            columns.getRecordReader(pages, new GroupRecordConverter(projection));
-        for (long row = 0; row < pages.getRowCount(); row++) {
-          JsonNode record = toJson(records.read());
-          if (!record.isEmpty()) {
-            visitor.visit(record);
+      for (int index = 0; index < file.getRowGroups().size(); index++) {
+        if (file.getRowGroups().get(index).getRowCount() == 0) {
+          continue;
+        }
+        try (PageReadStore pages = StreamedRowGroup.open(store, key, file, index, projection)) {
+          RecordReader<Group> records =
+              columns.getRecordReader(pages, new GroupRecordConverter(projection));
+          for (long row = 0; row < pages.getRowCount(); row++) {
+            JsonNode record = toJson(records.read());
+            if (!record.isEmpty()) {
+              visitor.visit(record);
+            }
           }
         }
-        pages.close();
       }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     } catch (RuntimeException e) {
       throw StoredFiles.damaged(store, key, e);
     }

@@ -2,6 +2,7 @@ package io.voltlake.sink.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.CRC32;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -27,9 +29,13 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +44,12 @@ import org.jspecify.annotations.Nullable;
  * exception, so failures come out as {@link UncheckedIOException}.
  */
 final class StreamedRowGroup implements PageReadStore {
+  /** A row group up to this size is loaded whole, which takes the fewest requests. */
+  private static final long WHOLE_ROW_GROUP_BYTES = 2 * RowGroupWriter.ROW_GROUP_BYTES;
+
+  private static final Set<CompressionCodecName> MISSING_CODECS =
+      Set.of(CompressionCodecName.BROTLI, CompressionCodecName.LZO, CompressionCodecName.LZ4);
+
   private static final int READ_AHEAD_BYTES = 8 << 20;
 
   /** A decoded dictionary has an object for each of its texts. */
@@ -50,13 +62,39 @@ final class StreamedRowGroup implements PageReadStore {
   private final Map<ColumnPath, Chunk> chunks = new HashMap<>();
   private long heldBytes;
 
-  StreamedRowGroup(ObjectStore store, String key, long rows, List<ColumnChunkMetaData> columns) {
+  private StreamedRowGroup(
+      ObjectStore store, String key, long rows, List<ColumnChunkMetaData> columns) {
     this.store = store;
     this.key = key;
     this.rows = rows;
     columns.forEach(
         column ->
             chunks.put(column.getPath(), new Chunk(column, READ_AHEAD_BYTES / columns.size())));
+  }
+
+  /** The pages of some columns of a row group, which is streamed only if it is large. */
+  static PageReadStore open(
+      ObjectStore store, String key, ParquetFileReader file, int index, MessageType projection)
+      throws IOException {
+    BlockMetaData rowGroup = file.getRowGroups().get(index);
+    List<ColumnChunkMetaData> chunks =
+        rowGroup.getColumns().stream()
+            .filter(chunk -> projection.containsPath(chunk.getPath().toArray()))
+            .toList();
+    // Our own pages are small. Another engine's may be as large as the row group.
+    boolean ours = FileNames.createdMillis(key).isPresent();
+    long bytes = 0;
+    for (ColumnChunkMetaData chunk : chunks) {
+      if (MISSING_CODECS.contains(chunk.getCodec())) {
+        throw Refusal.incompatible(
+            "%s: Voltlake cannot read the compression %s. Have the engine that wrote the file rewrite it with SNAPPY, ZSTD, GZIP or LZ4_RAW."
+                .formatted(store.uri(key), chunk.getCodec()));
+      }
+      bytes += ours ? chunk.getTotalSize() : chunk.getTotalUncompressedSize();
+    }
+    return bytes <= WHOLE_ROW_GROUP_BYTES
+        ? file.readRowGroup(index)
+        : new StreamedRowGroup(store, key, rowGroup.getRowCount(), chunks);
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
@@ -137,6 +138,33 @@ class ForeignFilesTest {
         block.column(2).isNull(row) ? "null" : block.column(2).getString(row),
         block.column(3).getDouble(row),
         block.column(4).getLong(row));
+  }
+
+  @Test
+  void readsTheNestedRecordsOfALargeCheckpoint() throws IOException {
+    String schema =
+        "message m { optional group add { optional binary path (STRING); optional group tags (LIST) { repeated group list { optional binary element (STRING); } } } }";
+    MessageType type = MessageTypeParser.parseMessageType(schema);
+    try (ParquetWriter<Group> out = writer().withType(type).build()) {
+      for (int row = 0; row < 10_000; row++) {
+        Group record = new SimpleGroup(type);
+        Group tags = record.addGroup("add").append("path", row + PADDING).addGroup("tags");
+        tags.addGroup("list").append("element", "a");
+        tags.addGroup("list").append("element", "b" + row);
+        out.write(record);
+      }
+    }
+
+    AtomicInteger next = new AtomicInteger();
+    JsonRecordReader.read(
+        new DiskStore(root),
+        "part-0.parquet",
+        Files.size(root.resolve("part-0.parquet")),
+        schema,
+        Set.of("add"),
+        record ->
+            assertThat(record.at("/add/tags/1").asText()).isEqualTo("b" + next.getAndIncrement()));
+    assertThat(next).hasValue(10_000);
   }
 
   @Test
