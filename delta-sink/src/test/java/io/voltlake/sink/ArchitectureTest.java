@@ -102,6 +102,22 @@ class ArchitectureTest {
   }
 
   @Test
+  void theRulesOfCutsHaveNoIoThreadsOrClockOfTheirOwn() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.voltlake.sink.cut")
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages("io.voltlake.sink.cut", "io.voltlake.sink.commit", "java..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(Thread.class, System.class, Files.class, Executors.class, Random.class)
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(PRODUCT);
+  }
+
+  @Test
   void theCommitRulesHaveNoIoThreadsOrClockOfTheirOwn() {
     noClasses()
         .that()

@@ -147,25 +147,19 @@ public final class CutTable {
   private Optional<Cut> best(List<DataFile> files, Predicate<Cut> wanted, Comparator<Cut> order)
       throws IOException {
     List<Cut> rows = new ArrayList<>();
-    for (DataFile file : files) {
-      table
-          .files()
-          .read(
-              file,
-              CutRows.SCHEMA,
-              range -> true,
-              block -> {
-                for (Cut row : CutRows.decode(block).stream().filter(wanted).toList()) {
-                  int rank = rows.isEmpty() ? 0 : order.compare(row, rows.get(0));
-                  if (rank > 0) {
-                    rows.clear();
-                  }
-                  if (rank >= 0) {
-                    rows.add(row);
-                  }
-                }
-              });
-    }
+    read(
+        files,
+        block -> {
+          for (Cut row : CutRows.decode(block).stream().filter(wanted).toList()) {
+            int rank = rows.isEmpty() ? 0 : order.compare(row, rows.get(0));
+            if (rank > 0) {
+              rows.clear();
+            }
+            if (rank >= 0) {
+              rows.add(row);
+            }
+          }
+        });
     List<Cut.Position> positions = rows.stream().map(row -> row.positions().get(0)).toList();
     return rows.stream().findFirst().map(row -> CutRows.withPositions(row, positions));
   }
@@ -197,25 +191,23 @@ public final class CutTable {
     oldestFirst.sort(Comparator.comparingLong(file -> file.identities().earliest()));
     long[] written = {0};
     try (DataFiles.Writer writer = table.createFile(state.definition(), null)) {
-      for (DataFile file : oldestFirst) {
-        table
-            .files()
-            .read(
-                file,
-                CutRows.SCHEMA,
-                range -> true,
-                block -> {
-                  List<Cut> kept =
-                      CutRows.decode(block).stream()
-                          .flatMap(row -> change.apply(row).stream())
-                          .toList();
-                  if (!kept.isEmpty()) {
-                    writer.write(CutRows.encode(kept));
-                    written[0] += kept.size();
-                  }
-                });
-      }
+      read(
+          oldestFirst,
+          block -> {
+            List<Cut> kept =
+                CutRows.decode(block).stream().flatMap(row -> change.apply(row).stream()).toList();
+            if (!kept.isEmpty()) {
+              writer.write(CutRows.encode(kept));
+              written[0] += kept.size();
+            }
+          });
       return written[0] == 0 ? List.of() : List.of(writer.finish());
+    }
+  }
+
+  private void read(List<DataFile> files, DataFiles.BlockConsumer rows) throws IOException {
+    for (DataFile file : files) {
+      table.files().read(file, CutRows.SCHEMA, range -> true, rows);
     }
   }
 
