@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Registers tables in a workspace, through a SQL warehouse. Doing it again changes nothing. */
+/** Registers tables in a workspace, through a SQL warehouse. Doing it again adds what is new. */
 public final class Databricks {
   private static final int HTTP_TIMEOUT_SECONDS = 60;
   private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
@@ -64,6 +64,7 @@ public final class Databricks {
     for (LakeTable table : tables) {
       execute(registration.createTable(table));
       requireOurs(table);
+      execute(registration.syncColumns(table));
       registered.accept(registration.qualified(table.name()));
       if (table.hasView()) {
         execute(registration.createView(table));

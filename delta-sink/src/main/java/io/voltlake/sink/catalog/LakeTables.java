@@ -37,7 +37,7 @@ public final class LakeTables {
         }
       }
       for (String stream : streams) {
-        found.addAll(tablesOf(lake, stream));
+        found.addAll(of(lake, stream));
       }
       if (!streams.isEmpty()) {
         lake.status(CutTable.NAME).filter(LakeTables::isCuts).ifPresent(found::add);
@@ -64,7 +64,8 @@ public final class LakeTables {
         .toList();
   }
 
-  private static List<TableStatus> tablesOf(Lake lake, String stream) throws IOException {
+  /** A stream's table, its mirror and its side tables, as far as they exist. One must. */
+  public static List<TableStatus> of(Lake lake, String stream) throws IOException {
     List<TableStatus> tables = new ArrayList<>();
     for (TableId.Kind kind : TableId.Kind.values()) {
       lake.status(new TableId(TableId.of(stream).stream(), kind).name()).ifPresent(tables::add);
@@ -100,7 +101,6 @@ public final class LakeTables {
   }
 
   private static LakeTable describe(TableStatus table, List<String> key, boolean inCuts) {
-
     return new LakeTable(
         table.tableName(),
         table.location(),

@@ -32,6 +32,9 @@ public final class Registration {
     List<String> statements = new ArrayList<>(List.of(createSchema()));
     for (LakeTable table : tables) {
       statements.add(createTable(table));
+      if (engine == Engine.DATABRICKS) {
+        statements.add(syncColumns(table));
+      }
       if (table.hasView()) {
         statements.add(createView(table));
       }
@@ -56,6 +59,11 @@ public final class Registration {
       case DUCKDB ->
           "CREATE OR REPLACE VIEW %s AS SELECT * FROM delta_scan(%s)".formatted(name, location);
     };
+  }
+
+  /** Unity Catalog keeps its own copy of a table's columns, which our commits do not update. */
+  String syncColumns(LakeTable table) {
+    return "REPAIR TABLE " + qualified(table.name()) + " SYNC METADATA";
   }
 
   String createView(LakeTable table) {

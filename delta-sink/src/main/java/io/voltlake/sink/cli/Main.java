@@ -34,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       VacuumCommand.class,
       MigrateCommand.class,
       AcceptCommand.class,
+      DowngradeCommand.class,
       RetractCommand.class,
       RegisterCommand.class,
       SettingsCommand.class,

@@ -39,7 +39,9 @@ public record Change(
     /** Changes or drops rows of the cuts table. */
     REVISE,
     /** Brings a mirror up to date. */
-    MIRROR
+    MIRROR,
+    /** Undoes another engine's upgrade of the protocol. */
+    DOWNGRADE
   }
 
   static Change withoutFiles(Purpose purpose, TableDefinition definition, Map<String, Long> slots) {

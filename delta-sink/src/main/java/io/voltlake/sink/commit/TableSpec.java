@@ -79,12 +79,11 @@ public record TableSpec(
   private Optional<String> whyUnsafe(TableState table) {
     TableDefinition definition = table.definition();
     boolean mirror = id.kind() == TableId.Kind.MIRROR;
-    boolean marksRows =
-        mirror && definition.properties().containsKey("delta.enableDeletionVectors");
-    if (!marksRows && (table.readerVersion() > 1 || table.writerVersion() > 2)) {
+    Optional<String> excess = Protocol.excess(table);
+    if (excess.isPresent()) {
       return Optional.of(
-          "another engine upgraded the table to protocol (%d, %d), and Voltlake writes only (1, 2). Drop the new table features, or give the stream another table.name."
-              .formatted(table.readerVersion(), table.writerVersion()));
+          "another engine upgraded the table to %s, which Voltlake cannot write. To undo that, run: voltlake downgrade %s"
+              .formatted(excess.get(), id.stream()));
     } else if (definition.properties().containsKey(EXPIRING_PROGRESS)) {
       return Optional.of(
           EXPIRING_PROGRESS

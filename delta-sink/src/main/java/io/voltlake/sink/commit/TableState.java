@@ -1,6 +1,7 @@
 package io.voltlake.sink.commit;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -12,6 +13,8 @@ import java.util.TreeMap;
  * @param files the live files, by key
  * @param foreignChange who changed the table's data since our last commit, if anyone did
  * @param id Delta's id of the table, which tells it from another at the same location
+ * @param features the table features that its protocol lists for writers, which include the
+ *     readers'
  */
 public record TableState(
     long version,
@@ -23,7 +26,8 @@ public record TableState(
     Map<String, Long> slots,
     Optional<String> foreignChange,
     String id,
-    Constraints constraints) {
+    Constraints constraints,
+    List<String> features) {
 
   /** A table with no id and no constraints. */
   public TableState(
@@ -45,7 +49,8 @@ public record TableState(
         slots,
         foreignChange,
         "",
-        Constraints.NONE);
+        Constraints.NONE,
+        List.of());
   }
 
   public TableState copy() {
@@ -59,7 +64,8 @@ public record TableState(
         Map.copyOf(slots),
         foreignChange,
         id,
-        constraints);
+        constraints,
+        features);
   }
 
   public long epoch() {

@@ -46,7 +46,7 @@ final class LogLoader {
         if (listing.hasV2Checkpoint()) {
           throw Refusal.incompatible(
               store.uri(LogFiles.DIRECTORY)
-                  + ": another engine turned on V2 checkpoints, and Voltlake reads only protocol (1, 2). Drop the table feature v2Checkpoint, or give the stream another table.name.");
+                  + ": another engine turned on V2 checkpoints, and Voltlake reads only protocol (1, 2). With Delta 4 or Databricks, run: ALTER TABLE ... DROP FEATURE v2Checkpoint. Then run voltlake downgrade.");
         } else if (LogListing.of(store, from).newestCheckpoint() == listing.newestCheckpoint()) {
           throw missing; // With no newer checkpoint, clean-up cannot explain it.
         }

@@ -199,7 +199,8 @@ final class LogState {
                     Collections.unmodifiableMap(slots),
                     foreignChange,
                     metadata.path("id").asText(),
-                    constraints));
+                    constraints,
+                    protocol.path("writerFeatures").valueStream().map(JsonNode::asText).toList()));
   }
 
   LogSegment segment() {

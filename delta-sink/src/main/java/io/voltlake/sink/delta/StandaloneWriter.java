@@ -135,7 +135,7 @@ final class StandaloneWriter {
       case RETRACT -> Operation.Name.DELETE;
       case REVISE -> Operation.Name.UPDATE;
       case MIGRATE -> Operation.Name.CHANGE_COLUMN;
-      case CLAIM, COMPACT, VACUUM -> Operation.Name.MANUAL_UPDATE;
+      case CLAIM, COMPACT, VACUUM, DOWNGRADE -> Operation.Name.MANUAL_UPDATE;
     };
   }
 

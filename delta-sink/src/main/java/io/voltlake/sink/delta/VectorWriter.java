@@ -9,6 +9,7 @@ import io.voltlake.sink.commit.Change;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DeletionVector;
 import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Protocol;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -27,14 +27,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one commit to a table with deletion vectors. These need protocol (3, 7), which
- * delta-standalone cannot write, so the entry is built here.
+ * Writes one commit to a table with deletion vectors, or one that downgrades a table. Both start
+ * from a protocol that delta-standalone cannot write, so the entry is built here.
  */
 final class VectorWriter {
-  private static final String FEATURE = "deletionVectors";
-
-  /** Protocol (1, 2) implies the other two, and Spark lists them when it upgrades a table. */
-  private static final Set<String> KNOWN_FEATURES = Set.of(FEATURE, "appendOnly", "invariants");
+  /**
+   * A downgrade does not count as a commit of ours. Ours would say that we have recorded any rows
+   * that the other engine deleted, and that is left to the next real one.
+   */
+  private static final String DOWNGRADING_ENGINE = "Voltlake-downgrade/";
 
   private final ObjectStore store;
   private final LogState state;
@@ -52,7 +53,8 @@ final class VectorWriter {
   /** Whether a change is this writer's to commit. */
   static boolean isNeeded(LogState state, Change change) {
     return state.protocol().path("minWriterVersion").asInt() == 7
-        || isOn(change.definition(), "delta.enableDeletionVectors");
+        || change.purpose() == Change.Purpose.DOWNGRADE
+        || isOn(change.definition(), Protocol.VECTORS_ENABLED);
   }
 
   private static boolean isOn(TableDefinition table, String property) {
@@ -63,12 +65,12 @@ final class VectorWriter {
   Optional<byte[]> commit() throws IOException {
     checkAllowed();
     describe();
-    if (features().noneMatch(FEATURE::equals)) {
-      List<String> writerFeatures = Stream.concat(features(), Stream.of(FEATURE)).toList();
-      ObjectNode protocol =
-          action("protocol").put("minReaderVersion", 3).put("minWriterVersion", 7);
-      protocol.putArray("readerFeatures").add(FEATURE);
-      writerFeatures.forEach(protocol.putArray("writerFeatures")::add);
+    if (downgrades() && !change.definition().properties().containsKey(Protocol.VECTORS_ENABLED)) {
+      action("protocol").put("minReaderVersion", 1).put("minWriterVersion", 2);
+    } else if (downgrades()) {
+      requireVectorsAnd(Stream.empty());
+    } else if (features().noneMatch(Protocol.VECTORS::equals)) {
+      requireVectorsAnd(features());
     }
     if (!state.table().map(TableState::definition).equals(Optional.of(change.definition()))) {
       redefine();
@@ -86,18 +88,23 @@ final class VectorWriter {
         : Optional.empty();
   }
 
+  private boolean downgrades() {
+    return change.purpose() == Change.Purpose.DOWNGRADE;
+  }
+
   private Stream<String> features() {
-    return state.protocol().path("writerFeatures").valueStream().map(JsonNode::asText);
+    return state.table().stream().flatMap(table -> table.features().stream());
+  }
+
+  private void requireVectorsAnd(Stream<String> writerFeatures) {
+    ObjectNode protocol = action("protocol").put("minReaderVersion", 3).put("minWriterVersion", 7);
+    protocol.putArray("readerFeatures").add(Protocol.VECTORS);
+    Stream.concat(writerFeatures, Stream.of(Protocol.VECTORS))
+        .forEach(protocol.putArray("writerFeatures")::add);
   }
 
   private void checkAllowed() throws Refusal {
-    List<String> unknown = features().filter(each -> !KNOWN_FEATURES.contains(each)).toList();
-    int version = state.protocol().path("minWriterVersion").asInt();
-    if (!unknown.isEmpty() || (version > 2 && version != 7)) {
-      throw Refusal.incompatible(
-          "%s: another engine turned on %s, which Voltlake cannot write. Drop those table features."
-              .formatted(store.uri(""), unknown.isEmpty() ? "writer version " + version : unknown));
-    } else if (isOn(change.definition(), "delta.appendOnly")
+    if (isOn(change.definition(), "delta.appendOnly")
         && change.changesData()
         && !(change.removed().isEmpty() && change.marked().isEmpty())) {
       throw Refusal.incompatible(
@@ -111,7 +118,10 @@ final class VectorWriter {
             .put("timestamp", nowMillis)
             .put("operation", StandaloneWriter.operationName(change.purpose()).toString())
             .put("isBlindAppend", change.removed().isEmpty() && change.marked().isEmpty())
-            .put("engineInfo", StandaloneWriter.ENGINE + StandaloneWriter.VERSION);
+            .put(
+                "engineInfo",
+                (downgrades() ? DOWNGRADING_ENGINE : StandaloneWriter.ENGINE)
+                    + StandaloneWriter.VERSION);
     info.putObject("operationParameters")
         .put("purpose", change.purpose().name().toLowerCase(Locale.ROOT));
     if (state.version() >= 0) {

@@ -7,6 +7,7 @@ import io.voltlake.sink.commit.Committer;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DeletionVector;
 import io.voltlake.sink.commit.NewFile;
+import io.voltlake.sink.commit.Protocol;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.table.TableHandle;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * files or progress have changed since; the caller then plans again.
  */
 final class MirrorTable implements Closeable {
-  private static final String DELETION_VECTORS = "delta.enableDeletionVectors";
-
   private final TableHandle handle;
   private final MirrorFiles files;
   private final boolean marksRows;
@@ -84,7 +83,7 @@ final class MirrorTable implements Closeable {
     Map<String, String> properties = new HashMap<>(current.properties());
     properties.put(Layout.KEY, String.join(",", layout.key()));
     if (marksRows) {
-      properties.put(DELETION_VECTORS, "true");
+      properties.put(Protocol.VECTORS_ENABLED, "true");
     }
     return new TableDefinition(layout.schema(), List.of(), List.of(), properties);
   }

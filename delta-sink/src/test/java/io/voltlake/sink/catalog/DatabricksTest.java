@@ -42,6 +42,18 @@ class DatabricksTest {
   }
 
   @Test
+  void registeringAgainSyncsTheColumnsBeforeAViewNamesThem() throws Exception {
+    register(Map.of());
+    workspace.executed.clear();
+    register(Map.of());
+
+    assertThat(workspace.executed.stream().map(sql -> sql.lines().findFirst().orElseThrow()))
+        .endsWith(
+            "REPAIR TABLE `voltdb`.`orders` SYNC METADATA",
+            "CREATE OR REPLACE VIEW `voltdb`.`orders_current` AS");
+  }
+
+  @Test
   void waitsForAWarehouseThatIsStarting() throws Exception {
     workspace.pendingAnswers.set(2);
 
@@ -65,6 +77,7 @@ class DatabricksTest {
     assertThatThrownBy(() -> register(Map.of()))
         .hasMessageContaining("is already the table at s3://qa/orders");
     assertThat(workspace.objects).doesNotContainKey("`voltdb`.`orders_current`");
+    assertThat(workspace.executed).noneMatch(sql -> sql.startsWith("REPAIR"));
   }
 
   @Test

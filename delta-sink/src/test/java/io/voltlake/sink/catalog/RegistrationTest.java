@@ -28,7 +28,8 @@ class RegistrationTest {
         .containsExactly(
             "CREATE SCHEMA IF NOT EXISTS `main`.`voltdb`",
             "CREATE TABLE IF NOT EXISTS `main`.`voltdb`.`orders` USING DELTA LOCATION"
-                + " 's3://lake/prod/orders'");
+                + " 's3://lake/prod/orders'",
+            "REPAIR TABLE `main`.`voltdb`.`orders` SYNC METADATA");
     assertThat(new Registration(Engine.SPARK, MAIN).createTable(ORDERS))
         .endsWith("LOCATION 's3a://lake/prod/orders'");
     assertThat(new Registration(Engine.TRINO, MAIN).createTable(ORDERS))

@@ -32,6 +32,7 @@ public final class StandInWorkspace implements AutoCloseable {
   private final HttpServer server;
   final Map<String, String> objects = new ConcurrentHashMap<>();
   final List<String> requests = new CopyOnWriteArrayList<>();
+  final List<String> executed = new CopyOnWriteArrayList<>();
   final AtomicInteger pendingAnswers = new AtomicInteger();
   volatile String failure = "";
   private String statement = "";
@@ -84,6 +85,12 @@ public final class StandInWorkspace implements AutoCloseable {
     }
     if (!failure.isEmpty()) {
       return failed(failure);
+    }
+    executed.add(statement);
+    if (statement.matches("REPAIR TABLE \\S+ SYNC METADATA")) {
+      return objects.containsKey(statement.split(" ", -1)[2])
+          ? state("SUCCEEDED")
+          : failed("TABLE_OR_VIEW_NOT_FOUND");
     }
     if (statement.startsWith("DESCRIBE DETAIL ")) {
       ObjectNode detail = state("SUCCEEDED");

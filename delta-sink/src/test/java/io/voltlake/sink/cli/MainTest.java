@@ -29,6 +29,8 @@ class MainTest {
       Map.of(
           "wait",
           List.of("--through=2026-01-01T00:00:00Z"),
+          "downgrade",
+          List.of("orders"),
           "accept",
           List.of("orders"),
           "import",

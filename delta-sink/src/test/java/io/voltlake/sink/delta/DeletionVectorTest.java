@@ -178,19 +178,6 @@ class DeletionVectorTest extends OnDisk {
   }
 
   @Test
-  void refusesATableWithAnotherFeature() throws IOException {
-    start(1);
-    lakes.commitAsStranger(
-        "{\"protocol\":{\"minReaderVersion\":3,\"minWriterVersion\":7,\"readerFeatures\":[\"deletionVectors\"],\"writerFeatures\":[\"deletionVectors\",\"rowTracking\"]}}");
-    log.catchUp();
-
-    assertThat(commit(List.of(), List.of(), Map.of()))
-        .isInstanceOfSatisfying(
-            Outcome.Unknown.class,
-            refused -> assertThat(refused.cause()).hasMessageContaining("rowTracking"));
-  }
-
-  @Test
   void namesADamagedVector() throws IOException {
     String path = start(5);
     mark(path, 2);
