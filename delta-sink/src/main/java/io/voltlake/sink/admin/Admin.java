@@ -52,7 +52,7 @@ public final class Admin implements Closeable {
 
   /** Starts to serve, as a standby. */
   public static Admin start(Settings settings) throws IOException {
-    // The JDK's server has no other way to be told to drop clients that stall.
+    // Drops clients that stall. The JDK's server takes these limits only as system properties.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "30");
     System.getProperties().putIfAbsent("jdk.httpserver.maxConnections", "256");
@@ -73,7 +73,7 @@ public final class Admin implements Closeable {
     return admin;
   }
 
-  /** The lake's observer, and where the daemon reports its role. */
+  /** Receives the lake's events and the daemon's role, for the pages to show. */
   public Monitor monitor() {
     return monitor;
   }

@@ -37,7 +37,7 @@ public final class Keys {
     Optional<Relation> table =
         ddl.latest(stream).or(() -> inVoltDb(stream)).filter(Relation::implicitStream);
     Optional<List<String>> given = settings.forStream(stream).find(CatalogSettings.VIEW_KEY);
-    // A table that exports nothing but its departures says nothing about the rows that it holds.
+    // A table that exports only deletes or migrations never shows which rows it holds.
     List<String> key =
         given
             .or(() -> table.filter(Keys::exportsArrivals).map(Relation::primaryKey))

@@ -1,5 +1,6 @@
 /**
- * The SQL that makes the tables and their current-state views visible to query engines. Only {@code
- * Databricks} talks to anything, and only to the workspace that the settings name.
+ * The SQL that makes the tables and their current-state views visible to query engines. It reads
+ * the lake and VoltDB's catalog. Only {@code Databricks} changes anything, and only in the
+ * workspace that the settings name.
  */
 package io.voltlake.sink.catalog;

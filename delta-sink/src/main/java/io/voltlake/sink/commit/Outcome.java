@@ -7,7 +7,7 @@ public sealed interface Outcome {
   /** The entry is durable and part of the table. */
   record Committed(long version) implements Outcome {}
 
-  /** The table had moved on. Catch up, then plan again from what it now holds. */
+  /** Another commit came first. Catch up, then plan again from what it now holds. */
   record Stale() implements Outcome {}
 
   /** The store gave no answer. The entry may exist, or appear later. */

@@ -82,7 +82,8 @@ public record Rewrite(
       long rows =
           removed.stream().mapToLong(DataFile::rows).sum()
               - added.stream().mapToLong(NewFile::rows).sum();
-      // At least one, even if a file's count is unknown: above zero, the side table is searched.
+      // Count at least one row even if a file's count is unknown, because the side table is
+      // searched for repeats only when this is above zero.
       slots.put(Slots.RETRACTED, state.retractedRows() + Math.max(1, rows));
       retractedUpTo.forEach(
           (partition, time) -> {

@@ -1,6 +1,6 @@
 package io.voltlake.sink.commit;
 
-/** The right by which a process commits to a table. */
+/** Whether a process commits to a table as its owner or as a guest. */
 public sealed interface Role {
   /** A command such as import. It leaves the epoch as it is, so the owner can go on committing. */
   record Guest() implements Role {}

@@ -63,7 +63,10 @@ public record Run(long first, long last, long earliest, long latest, long missin
         deleted + other.deleted);
   }
 
-  /** Whether the rows of both fit into their numbers. A run's first and last numbers have rows. */
+  /**
+   * Whether the rows of both can have distinct numbers, as 1, 3, 5 and 2, 4, 6 do. A run always has
+   * rows at its first and last numbers, so the two cannot share an end.
+   */
   boolean mayInterleaveWith(Run other) {
     return first != other.first
         && last != other.last

@@ -47,7 +47,10 @@ record Timeline(List<Run> stored, List<Run> runs) {
     return timelines;
   }
 
-  /** This timeline with those runs of the group before it that are older only by a queue. */
+  /**
+   * Adds those runs of the group before that belong to this timeline. They look older only because
+   * their transactions waited in a queue.
+   */
   private Timeline takeOwnRunsFrom(List<Run> earlier) {
     // A second rewind can go back further than the first, to numbers that the first never used.
     Optional<Timeline> whole =
@@ -66,7 +69,7 @@ record Timeline(List<Run> stored, List<Run> runs) {
     if (queued.isEmpty()) {
       return this;
     }
-    // Until this timeline meets them in time or passes their numbers, they count as old.
+    // They stay in the older timeline until this one reaches their times or passes their numbers.
     long start = earliest();
     boolean met = queued.stream().anyMatch(run -> run.latest() >= start);
     boolean passed = last() > queued.get(0).first() && holds(queued.get(0).first() - 1);

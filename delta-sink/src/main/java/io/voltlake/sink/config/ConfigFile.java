@@ -61,7 +61,7 @@ final class ConfigFile {
     return overlay;
   }
 
-  /** The file's keys for the other environments, so that a slip in them is seen early. */
+  /** The file's keys for the other environments, so that a typo in them is seen early. */
   List<Assignment> overlaysOtherThan(@Nullable String name) {
     return inline.entrySet().stream()
         .filter(overlay -> !overlay.getKey().equals(name))

@@ -62,7 +62,8 @@ public final class Declarations {
     if (!setting.isPrefix()) {
       return Optional.empty();
     }
-    // A prefix takes any key, so it would swallow a misspelling of one that is declared below it.
+    // kafka.* takes any key, so it would hide a misspelling of a declared key such as
+    // kafka.group.id.
     List<String> exact = byKey.keySet().stream().filter(other -> !other.endsWith("*")).toList();
     return Spelling.slipOf(plain, exact).map(near -> unknown(key, Optional.of(scope + near)));
   }

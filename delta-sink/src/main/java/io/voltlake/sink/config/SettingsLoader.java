@@ -105,8 +105,8 @@ public final class SettingsLoader {
       if (key.isPresent()) {
         found.add(Assignment.tidy(key.get(), variable.getValue(), name));
       } else {
-        // Strangers are allowed: Kubernetes makes VOLTLAKE_PORT and more for a service of this
-        // name.
+        // An unknown variable is only noted, because Kubernetes sets VOLTLAKE_PORT and others
+        // for a service named voltlake.
         Spelling.slipOf(name, declarations.variables())
             .ifPresentOrElse(
                 near -> problems.add(name + " is not a setting; the nearest is " + near),

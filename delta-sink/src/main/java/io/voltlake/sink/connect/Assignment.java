@@ -129,8 +129,8 @@ final class Assignment implements AutoCloseable {
   }
 
   /**
-   * Connect's consumer resets an offset that is out of range without a word. A jump forwards is
-   * innocent only if Kafka still has the offset expected: it then hides a transaction's marker.
+   * Connect's consumer silently resets an offset that is out of range. A jump forwards is harmless
+   * only if Kafka still has the expected offset, which is then a transaction's marker.
    */
   private void requireNoReset(TopicPartition partition, long expected, long delivered)
       throws Refusal {

@@ -43,7 +43,7 @@ public final class LakeSinkTask extends SinkTask {
     endAssignment();
     assigned = Set.copyOf(context.assignment());
     requireWholeTopics(assigned);
-    // Nothing may flow from the group's offsets, only from the tables'.
+    // Connect would start at the group's offsets, so pause until the tables' own are known.
     context.pause(assigned.toArray(TopicPartition[]::new));
     context.timeout(1);
   }
@@ -79,7 +79,7 @@ public final class LakeSinkTask extends SinkTask {
     }
   }
 
-  /** The group's offsets only mirror the tables'. */
+  /** Reports the tables' offsets to the group. They are only a copy, for lag tools. */
   @Override
   public Map<TopicPartition, OffsetAndMetadata> preCommit(
       Map<TopicPartition, OffsetAndMetadata> consumed) {

@@ -26,8 +26,9 @@ import org.apache.commons.io.file.PathUtils;
 import org.slf4j.LoggerFactory;
 
 /**
- * Does a little of each kind of work, for the classes that it loads. It reads none of the user's
- * settings, and touches only a temporary folder and a loopback port of its own.
+ * Does a little of each kind of work, so that the JVM loads the classes for {@code voltlake
+ * prepare} to archive. It reads none of the user's settings, and touches only a temporary folder
+ * and a loopback port of its own.
  */
 public final class Rehearsal {
   private static final String STREAM = "rehearsal";
@@ -86,7 +87,9 @@ public final class Rehearsal {
     }
   }
 
-  /** A second opening starts from the checkpoint, and a merge reads the data files. */
+  /**
+   * Loads the classes that read: this opens the table from its checkpoint, and merges its files.
+   */
   private static void read(Settings settings) throws IOException {
     try (Lake lake = Lake.guest(settings)) {
       new Compaction(lake.table(STREAM), () -> false).mergeAll();

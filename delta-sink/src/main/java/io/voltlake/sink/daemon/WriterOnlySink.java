@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The lake while this daemon is the writer; otherwise it sends the source elsewhere. */
+/**
+ * Passes batches to the lake while this daemon is the writer. Otherwise it refuses them, so that
+ * the source tries another daemon.
+ */
 final class WriterOnlySink implements Sink {
   private volatile Optional<Sink> lake = Optional.empty();
   private volatile Optional<String> storeFailure = Optional.empty();

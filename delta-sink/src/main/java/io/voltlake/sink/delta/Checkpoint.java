@@ -27,7 +27,7 @@ public record Checkpoint(long version, List<ObjectStore.Entry> parts) {
   private static final String VECTOR =
       "{ optional binary storageType (STRING); optional binary pathOrInlineDv (STRING); optional int32 offset; optional int32 sizeInBytes; optional int64 cardinality; }";
 
-  /** The actions of protocol (1, 2), with deletion vectors. */
+  /** The Parquet schema of a checkpoint: the actions of protocol (1, 2), plus deletion vectors. */
   static final String SCHEMA =
       """
       message checkpoint {

@@ -70,7 +70,7 @@ public final class DeltaTableLog implements TableLog {
     return loaded().segment();
   }
 
-  /** Lets go of the entries that a new checkpoint covers. */
+  /** Makes later segments start from this checkpoint, so that they need no entry before it. */
   public void adopt(Checkpoint checkpoint) throws IOException {
     loaded().adopt(checkpoint);
   }

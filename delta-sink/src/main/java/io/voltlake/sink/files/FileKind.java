@@ -6,7 +6,7 @@ import java.util.List;
 enum FileKind {
   CSV(".csv", ".csv.gz"),
   TSV(".tsv", ".tsv.gz"),
-  /** Rows only if the rest of its name says so. */
+  /** Read as rows only if the rest of its name is one of the exporter's. */
   TEXT(".txt", ".txt.gz", ".gz"),
   SCHEMA("-schema.json", "-schema.json.gz"),
   /** May hold rows, in a form that cannot be read. */

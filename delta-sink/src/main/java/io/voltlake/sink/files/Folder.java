@@ -46,7 +46,10 @@ record Folder(ObjectStore store, String path) {
       private ByteBuffer range = ByteBuffer.wrap(head);
       private long fetched = head.length;
 
-      /** Zero only at the end, by which gzip tells whether another member follows. */
+      /**
+       * Returns 0 only at the file's end. GZIPInputStream relies on that to find concatenated
+       * members.
+       */
       @Override
       public int available() throws IOException {
         if (!range.hasRemaining() && fetched < size) {

@@ -55,7 +55,7 @@ final class FolderScan {
                   listing.id(), files.getValue().build().toArray(), System.currentTimeMillis());
         }
       }
-      context.backlog().add(listing);
+      context.pending().add(listing);
     }
     return children;
   }
@@ -154,8 +154,9 @@ final class FolderScan {
   }
 
   /**
-   * Nothing tells a file of a database that has just crashed from a live one. Whole rows of a live
-   * file are safe to take, so a single import takes both, unless that could store them twice.
+   * An active file of a database that has just crashed looks the same as one that is still being
+   * written. The whole rows of either are safe to load, since repeats are dropped. So with
+   * --include-abandoned a single import loads both, unless its rows have no identity.
    */
   private void judgeActive(Found file) throws InterruptedException {
     ExportName name = file.name();
@@ -179,7 +180,7 @@ final class FolderScan {
   private void enqueue(ExportName name, ObjectStore.Entry entry, boolean isActive)
       throws InterruptedException {
     context
-        .backlog()
+        .pending()
         .add(
             new SourceFile(
                 listing,

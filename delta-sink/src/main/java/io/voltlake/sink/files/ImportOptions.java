@@ -17,7 +17,9 @@ public record ImportOptions(
     boolean includeAbandoned,
     boolean fullScan,
     boolean reload) {
-  /** For the scans of a watch after its first. */
+  /**
+   * The options for every scan of --watch but the first, which alone is a full scan or a reload.
+   */
   ImportOptions followingScans() {
     return new ImportOptions(locations, stream, watch, includeAbandoned, false, false);
   }

@@ -48,7 +48,8 @@ public final class Importer implements Closeable {
       loads.startScan();
       loader.startScan();
       SchemaFiles schemas = new SchemaFiles(names);
-      Backlog backlog = new Backlog(settings, loads, loader, schemas, progress, this::isStopping);
+      PendingFiles pending =
+          new PendingFiles(settings, loads, loader, schemas, progress, this::isStopping);
       new Walk(
               new Walk.Context(
                   current,
@@ -57,7 +58,7 @@ public final class Importer implements Closeable {
                   names,
                   schemas,
                   loads,
-                  backlog,
+                  pending,
                   summary,
                   this::isStopping))
           .run(roots);

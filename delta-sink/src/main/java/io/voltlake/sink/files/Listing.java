@@ -15,7 +15,10 @@ import java.util.TreeSet;
 
 /** What one scan has learnt about one folder. */
 final class Listing {
-  /** Covers a coarse clock in the file system, and a copy that is under way. */
+  /**
+   * A folder must be unchanged for this long, since file times are coarse and a copy may be under
+   * way.
+   */
   private static final long SETTLE_MILLIS = 2000;
 
   private final Folder folder;

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The streams of an import. One whose table fails is halted for a while, and the others go on. */
 final class Loads {
-  /** Leaves room for one more file within the sink's 16 MB for a commit. */
+  /**
+   * Rows are committed at this size, so that one more file still fits the sink's limit of 16 MB.
+   */
   private static final long COMMIT_BYTES = 10 << 20;
 
   private static final long HALT_NANOS = Duration.ofSeconds(30).toNanos();
@@ -38,7 +40,7 @@ final class Loads {
     this.maxDelayNanos = TimeUnit.NANOSECONDS.convert(settings.get(TextSettings.BATCH_MAX_DELAY));
   }
 
-  /** Null while the stream is halted. */
+  /** The stream's load, started on first use; null while the stream is halted. */
   @Nullable StreamLoad of(String stream) throws InterruptedException {
     if (!loads.containsKey(stream) && !halted.containsKey(stream)) {
       try {

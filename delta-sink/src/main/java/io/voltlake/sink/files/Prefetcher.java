@@ -34,7 +34,10 @@ final class Prefetcher implements AutoCloseable {
     this.pool = Executors.newFixedThreadPool(readers);
   }
 
-  /** Indexes must rise. A disk answers faster than another thread could. */
+  /**
+   * The start of the file at an index. Indexes must rise from call to call. Local files are not
+   * fetched ahead, because reading them is quicker than a hand-over between threads.
+   */
   Fetched get(int index) throws IOException, BadFile, InterruptedException {
     ahead.keySet().removeIf(skipped -> skipped < index);
     int until = Math.min(files.size(), index + 2 * readers);

@@ -27,7 +27,7 @@ public final class Summary {
     }
   }
 
-  /** Counts all, and keeps the first few. */
+  /** Findings of one kind. All are counted, and the first few are kept to be shown. */
   private static final class Findings {
     private final List<String> listed = new ArrayList<>();
     private long count;

@@ -25,7 +25,7 @@ final class Walk {
       ExportNames names,
       SchemaFiles schemas,
       Loads loads,
-      Backlog backlog,
+      PendingFiles pending,
       Summary summary,
       BooleanSupplier stopping) {}
 
@@ -33,7 +33,7 @@ final class Walk {
   enum Activity {
     CLOSED,
     ACTIVE,
-    /** Marked active, but the exporter has begun a later period. */
+    /** Its name says active, but the exporter has begun a later period, so it was abandoned. */
     SUPERSEDED
   }
 
@@ -51,7 +51,7 @@ final class Walk {
       boolean active = root.folder().name().startsWith(ExportNames.ACTIVE);
       visit(root.folder(), root.only(), active ? Activity.ACTIVE : Activity.CLOSED, true);
     }
-    context.backlog().load();
+    context.pending().load();
   }
 
   private void visit(Folder folder, Set<String> only, Activity activity, boolean isRoot)

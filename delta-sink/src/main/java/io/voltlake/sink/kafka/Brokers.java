@@ -77,10 +77,11 @@ public final class Brokers implements AutoCloseable {
                     : CompletableFuture.failedFuture(failure));
   }
 
-  CompletableFuture<Void> mirror(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
+  CompletableFuture<Void> setGroupOffsets(
+      String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
     var options = new AlterConsumerGroupOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
     return ask(
-        "mirror offsets to group " + group,
+        "copy offsets to group " + group,
         admin.alterConsumerGroupOffsets(group, offsets, options).all());
   }
 
@@ -121,7 +122,7 @@ public final class Brokers implements AutoCloseable {
             answer.complete(value);
           } else {
             Refusal refusal = unavailable(servers, what, failure);
-            // Other causes stay out of it, as they can quote a password.
+            // No other cause is attached, since its message can quote a password.
             Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
             answer.completeExceptionally(
                 cause instanceof AuthorizationException ? refusal.initCause(cause) : refusal);

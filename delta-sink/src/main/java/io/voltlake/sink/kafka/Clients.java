@@ -16,7 +16,9 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 final class Clients {
   private static final String PREFIX = "kafka.";
 
-  /** Small fetches from every partition keep a topic's partitions abreast and the heap small. */
+  /**
+   * Small fetches keep the heap small, and stop one partition of a topic from running far ahead.
+   */
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "client.id", "voltlake",
@@ -29,7 +31,7 @@ final class Clients {
           "enable.metrics.push", "false",
           "metric.reporters", "");
 
-  /** What exactly-once depends on. */
+  /** The client's settings that exactly-once depends on. Users cannot change them. */
   private static final Map<String, String> FIXED =
       Map.of(
           "enable.auto.commit", "false",

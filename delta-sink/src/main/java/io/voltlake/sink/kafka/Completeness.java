@@ -23,7 +23,7 @@ final class Completeness {
   private @Nullable TopicState goal;
   private boolean settled;
 
-  /** A topic that has given its table nothing yet has nothing to say until rows come. */
+  /** A table with no history needs no window until its first rows come. */
   Completeness(Duration delay, boolean hasHistory, long now) {
     this.settled = !hasHistory;
     this.delayMillis = delay.toMillis();
@@ -36,7 +36,7 @@ final class Completeness {
     }
   }
 
-  /** Whether the window has closed, so that the next batch has something to say. */
+  /** Whether the window has closed, so that the next batch can report a later time. */
   boolean isDue(Bookmark read) {
     return goal != null && read.reached(goal);
   }

@@ -72,7 +72,7 @@ final class Feed {
       pending.receipt().join();
       committed = pending.offsets();
       if (reading == null || reading.ending().isEmpty()) {
-        well();
+        reportHealthy();
       }
     } else if (reading != null && now - pending.startedAt() >= STUCK_MILLIS) {
       throw stuck("a commit");
@@ -81,7 +81,8 @@ final class Feed {
 
   private void resume(long now) throws Refusal {
     if (start == null) {
-      // Before the table is touched, so that a stranger's topic claims none.
+      // Checked before the table is touched, so that the topic of an unknown stream claims no
+      // table.
       context.decoders().check(stream);
       surveyedAt = now;
       start =
@@ -122,7 +123,7 @@ final class Feed {
       try {
         current.surveyed(survey.join(), surveyedAt);
         if (commit == null && current.ending().isEmpty() && current.isCaughtUp()) {
-          well();
+          reportHealthy();
         }
       } catch (Refusal | CompletionException e) {
         current.end(Refusal.of(e));
@@ -173,7 +174,7 @@ final class Feed {
     context.health().report(stream, why);
   }
 
-  private void well() {
+  private void reportHealthy() {
     retryMillis = FIRST_RETRY_MILLIS;
     context.health().clear(stream);
   }

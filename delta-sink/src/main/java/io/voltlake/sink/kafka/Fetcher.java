@@ -123,7 +123,7 @@ final class Fetcher implements AutoCloseable {
     } else if (failure instanceof TopicAuthorizationException denied) {
       return denied.unauthorizedTopics().contains(topic);
     }
-    // Of a corrupt batch, only the message says where it is.
+    // The exception for a corrupt batch names its topic only in its message.
     return String.valueOf(failure.getMessage()).contains(" " + topic + "-");
   }
 

@@ -134,7 +134,7 @@ public final class KafkaRoute implements Closeable {
 
   private void read(Brokers brokers, Fetcher fetcher) throws InterruptedException {
     Feeds feeds = new Feeds(settings, sink, brokers::describe, listener);
-    GroupMirror mirror = new GroupMirror(brokers, settings.get(KafkaSettings.GROUP_ID));
+    GroupOffsets group = new GroupOffsets(brokers, settings.get(KafkaSettings.GROUP_ID));
     CompletableFuture<Set<String>> listing = null;
     long listAt = Feeds.now();
     LOG.info(
@@ -152,7 +152,7 @@ public final class KafkaRoute implements Closeable {
           listAt = now + discoveryMillis;
         }
         Set<Demand> demands = feeds.step(now);
-        mirror.step(feeds, now);
+        group.step(feeds, now);
         if (demands.isEmpty()) {
           feeds.await(TICK);
         } else {
@@ -160,7 +160,7 @@ public final class KafkaRoute implements Closeable {
         }
       }
       feeds.flush();
-      mirror.finish(feeds);
+      group.finish(feeds);
     } finally {
       feeds.close();
       feeds.health().clearAll();

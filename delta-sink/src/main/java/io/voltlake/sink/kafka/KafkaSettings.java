@@ -8,7 +8,10 @@ import java.util.List;
 public final class KafkaSettings {
   /** What becomes of a message that cannot be parsed. */
   public enum OnError {
-    /** Puts it aside, unless it looks like skipinternals, as all that follow then would. */
+    /**
+     * Puts it in the dead-letter table. It halts instead if the exporter's settings are the cause,
+     * since every later message would fail too.
+     */
     DEAD_LETTER,
     DEAD_LETTER_ALL,
     HALT

@@ -68,7 +68,7 @@ public final class Lease {
     return Math.max(epoch, observed == null ? highestUsed : observed.epoch());
   }
 
-  /** How long to wait between steps. */
+  /** How long to wait between calls of {@link #step}. */
   public Duration pace() {
     return Duration.ofMillis(Math.min(500, length.toMillis() / 5));
   }
@@ -162,7 +162,7 @@ public final class Lease {
     return epochs;
   }
 
-  /** A damaged object counts as one that never changes. */
+  /** A damaged lease object counts as one that is not renewed, so it expires. */
   private JsonNode read(long of) throws IOException {
     byte[] bytes = store.read(key(of)).orElse(new byte[0]);
     try {

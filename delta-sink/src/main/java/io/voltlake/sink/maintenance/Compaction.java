@@ -27,7 +27,7 @@ public final class Compaction {
   private final BooleanSupplier stopping;
   private final CompactionPlanner planner;
 
-  /** {@code stopping} is asked between blocks, and abandons a merge. */
+  /** A merge is abandoned at the next block once {@code stopping} is true. */
   public Compaction(OpenTable table, BooleanSupplier stopping) {
     this.table = table;
     this.stopping = stopping;

@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 
 /** How long a table keeps what it no longer needs. The table's properties are the authority. */
 public record Retention(Duration files, Optional<Duration> log) {
-  /** Delta's own week and month would mean 600,000 tombstones at a commit a second. */
+  /**
+   * Delta's defaults are a week for files and 30 days for the log. At one commit a second, a week
+   * would leave 600,000 tombstones.
+   */
   static final Duration FOR_NEW_TABLES = Duration.ofHours(6);
 
   private static final String FILES = "delta.deletedFileRetentionDuration";

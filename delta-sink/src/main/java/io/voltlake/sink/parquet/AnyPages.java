@@ -52,7 +52,7 @@ record AnyPages(ColumnReader in, ColumnType type) implements ColumnSource {
     }
   }
 
-  /** Leaves alone all but timestamps in another unit. */
+  /** Converts a timestamp in milliseconds or nanoseconds. Any other value is returned as it is. */
   static long toMicros(PrimitiveType stored, long value) {
     if (stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
         && time.getUnit() != LogicalTypeAnnotation.TimeUnit.MICROS) {
@@ -63,7 +63,7 @@ record AnyPages(ColumnReader in, ColumnType type) implements ColumnSource {
     return value;
   }
 
-  /** Spark's default: nanoseconds of the day, then the Julian day. */
+  /** Reads INT96, Spark's default for timestamps: nanoseconds of the day, then the Julian day. */
   static long legacyTimestamp(Binary value) {
     ByteBuffer bytes = value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     long nanos = bytes.getLong();

@@ -78,7 +78,7 @@ public final class FileNames {
     return key.replace("%", "%25");
   }
 
-  /** Readers take the value from the log, so a directory's name need only hint at it. */
+  /** A long value is cut short. That is safe, since readers take the value from the log. */
   private static String directoryName(String value) {
     String escaped = escape(value);
     return escaped.length() <= MAX_VALUE_CHARACTERS

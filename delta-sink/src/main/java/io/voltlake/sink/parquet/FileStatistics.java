@@ -123,8 +123,9 @@ final class FileStatistics {
   }
 
   /**
-   * A prefix is a lower bound. It is an upper one once a character in it is raised. Below the
-   * surrogates, that holds whether a reader compares UTF-8 or UTF-16.
+   * Shortens a long text. A prefix is a lower bound, and becomes an upper bound when one of its
+   * characters is raised: "abc" and "abd" enclose "abcdef". For characters below the surrogates,
+   * that holds whether a reader compares UTF-8 or UTF-16.
    */
   static Optional<String> text(String value, boolean upper) {
     if (value.codePointCount(0, value.length()) <= TEXT_CODE_POINTS) {

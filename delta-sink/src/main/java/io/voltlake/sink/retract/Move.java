@@ -77,7 +77,7 @@ final class Move {
       Map<String, DataFile> live = state.files();
       if (removed.stream().allMatch(file -> live.containsKey(file.key()))
           || !state.definition().schema().equals(basis.schema())) {
-        // Not a compaction, so a migration or a vacuum has spoilt the files written so far.
+        // Compaction does not explain this, so a migration or vacuum has invalidated our new files.
         examined.clear();
         remainders.clear();
         basis = state.definition();

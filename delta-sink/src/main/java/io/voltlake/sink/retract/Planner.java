@@ -69,7 +69,9 @@ final class Planner {
     return new Plan(verdicts, evidence.since(), lastOldRows);
   }
 
-  /** A time at which the database was down, by the operator's word or VoltDB's. */
+  /**
+   * A time at which the database was down: the earlier of --recovered-at and VoltDB's own start.
+   */
   private OptionalLong statedRecovery() {
     return LongStream.concat(
             evidence.recoveredAt().stream(),

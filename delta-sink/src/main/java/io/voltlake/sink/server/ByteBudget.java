@@ -20,7 +20,7 @@ final class ByteBudget {
   private final Map<String, Long> heldByStream = new HashMap<>();
   private long held;
 
-  /** A place in the queue, and then the bytes. */
+  /** A request for memory. It waits in the queue until it is granted, and then holds the bytes. */
   final class Claim {
     private final String stream;
     private long bytes;
@@ -64,7 +64,9 @@ final class ByteBudget {
     this.capacity = capacity;
   }
 
-  /** A claim for more than one stream's share waits for the whole share. */
+  /**
+   * A claim larger than one stream's share, which is half the budget, is cut down to that share.
+   */
   synchronized Claim claim(String stream, long bytes) {
     Claim claim = new Claim(stream.toLowerCase(Locale.ROOT), Math.min(bytes, capacity / 2));
     waiting.add(claim);

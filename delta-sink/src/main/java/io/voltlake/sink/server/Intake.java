@@ -25,7 +25,10 @@ import java.util.function.BooleanSupplier;
 
 /** Takes one offered frame from a connector to the sink, and answers it. */
 final class Intake {
-  /** A daemon that is cut off from its store must in the end let connectors try another. */
+  /**
+   * After this long a block is refused, so that its connector can leave a daemon that has lost its
+   * store.
+   */
   static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
   private static final long KEEP_ALIVE_MILLIS = 500;

@@ -9,7 +9,10 @@ import java.util.stream.Stream;
 
 /** Collects the messages of VoltDB's Kafka exporter for one stream. For one thread. */
 public final class MessageDecoder {
-  /** A batch is many small blocks, since one that kept doubling would be mostly garbage. */
+  /**
+   * A batch is many small blocks. One large block would double its buffers again and again, and
+   * leave the old ones as garbage.
+   */
   private static final int BLOCK_ROWS = 4096;
 
   private final Splitter splitter = new Splitter(Dialect.CSV);

@@ -46,7 +46,7 @@ public record SchemaFile(Schema schema, boolean skipsInternals) {
     }
   }
 
-  /** The one version that holds for all rows of its files. */
+  /** This schema as a history of one version, which holds at every export time. */
   public StreamVersions versions() {
     return new StreamVersions(
         List.of(new StreamVersions.Version(Long.MIN_VALUE, schema)),

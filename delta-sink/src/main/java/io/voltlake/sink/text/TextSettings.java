@@ -119,7 +119,8 @@ public final class TextSettings {
 
   /**
    * Reads a name as the exporters do. They take one that TimeZone does not know, such as UTC+2, for
-   * GMT. Here it could as well be a slip that shifts every time for good, so it is refused.
+   * GMT. Here it could as well be a typo that would store every timestamp wrongly, so it is
+   * refused.
    */
   private static TimeZone zone(String name) {
     TimeZone zone = TimeZone.getTimeZone(name);

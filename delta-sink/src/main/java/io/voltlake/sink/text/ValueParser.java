@@ -25,7 +25,7 @@ final class ValueParser {
     hex = settings.get(TextSettings.BINARY_ENCODING) == TextSettings.BinaryEncoding.HEX;
   }
 
-  /** A failure's message is a predicate, such as "is not a number". */
+  /** A failure's message continues a sentence about the value, such as "is not a number". */
   void add(Fields fields, int field, ColumnType type, ColumnBuilder column, long exportMicros)
       throws BadRecord {
     byte[] text = fields.bytes();

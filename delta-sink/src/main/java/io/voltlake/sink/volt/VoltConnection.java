@@ -29,7 +29,7 @@ import org.voltdb.client.ProcCallException;
  */
 public final class VoltConnection implements Closeable {
   /** The answer to a call, and when the cluster that gave it started, in microseconds. */
-  public record Answer(VoltTable table, long databaseStarted) {}
+  record Answer(VoltTable table, long databaseStarted) {}
 
   /** VoltDB answered, and refused the call. */
   public static final class Refused extends IOException {
@@ -53,7 +53,7 @@ public final class VoltConnection implements Closeable {
   private boolean closed;
 
   /** To the servers in {@code volt.servers}. */
-  public VoltConnection(Settings settings) {
+  VoltConnection(Settings settings) {
     this(settings, settings.get(VoltSettings.SERVERS));
   }
 
@@ -70,7 +70,7 @@ public final class VoltConnection implements Closeable {
   }
 
   /** As {@link #call}, for a caller that must notice a recovery between two calls. */
-  public Answer ask(String procedure, Object... arguments) throws IOException {
+  Answer ask(String procedure, Object... arguments) throws IOException {
     Session current = session();
     try {
       VoltTable[] results = current.client().callProcedure(procedure, arguments).getResults();

@@ -2,7 +2,7 @@ package io.voltlake.connector.wire;
 
 import java.io.IOException;
 
-/** The daemon's word that a durable version of the table holds every row of a frame. */
+/** The daemon's confirmation that a durable version of the table holds every row of a frame. */
 public final class Acknowledgement {
   private final long version;
   private final long stored;

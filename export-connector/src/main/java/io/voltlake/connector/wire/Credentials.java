@@ -2,7 +2,10 @@ package io.voltlake.connector.wire;
 
 import org.jspecify.annotations.Nullable;
 
-/** What one end of a connection claims and demands: a source, a token and perhaps TLS. */
+/**
+ * What one end of a connection presents, and requires of the other: a source, a token and perhaps
+ * TLS.
+ */
 public final class Credentials {
   private final String source;
   private final Token token;

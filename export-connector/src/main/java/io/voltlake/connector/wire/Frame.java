@@ -27,7 +27,7 @@ public final class Frame {
     return type;
   }
 
-  /** This frame if it is of the type that is due; a refusal in its place is thrown. */
+  /** Returns this frame if it has the expected type. If the peer sent a refusal, throws that. */
   public Frame expect(FrameType due) throws IOException {
     if (type == FrameType.REFUSED) {
       throw RefusedException.read(this);

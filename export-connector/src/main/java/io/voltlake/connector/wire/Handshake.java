@@ -15,7 +15,7 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Both ends of a connection's opening. Each proves the token to the other: a false daemon could
+ * Both sides of the handshake. Each proves to the other that it has the token: a fake daemon could
  * otherwise acknowledge rows and lose them.
  */
 public final class Handshake {

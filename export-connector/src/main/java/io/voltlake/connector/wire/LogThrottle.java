@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
-/** Lets each kind of trouble into a log once an interval, however often it happens. */
+/** Limits each kind of message to one log line an interval, however often it happens. */
 public final class LogThrottle {
   private static final int MAX_KINDS = 128;
 

@@ -41,7 +41,10 @@ public record Layout(
     return declared.orElseGet(() -> shown(namedTsv && !alwaysQuoted, sample));
   }
 
-  /** VoltDB's six columns are numbers, so the first separator after them or their names is sure. */
+  /**
+   * VoltDB's six leading columns hold only numbers, or their names in a header, so the first
+   * separator in such a line cannot be part of a value.
+   */
   private Dialect shown(boolean tsv, String sample) {
     for (Iterator<String> lines = sample.lines().iterator(); !skipsInternals && lines.hasNext(); ) {
       String line = lines.next();

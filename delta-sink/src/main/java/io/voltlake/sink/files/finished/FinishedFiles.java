@@ -77,7 +77,7 @@ public final class FinishedFiles {
     }
   }
 
-  /** Is told which files a folder has now, and forgets the others once they are many. */
+  /** Notes which files a folder has now. Files that are gone are forgotten once they are many. */
   public void sawOnly(long folder, long[] files, long nowMillis) {
     long recorded = entriesOf(folder).mapToLong(entry -> entry.files().length).sum();
     long seen = entriesOf(folder).mapToLong(Segment.Entry::seenMillis).max().orElse(nowMillis);
@@ -121,7 +121,10 @@ public final class FinishedFiles {
     table.delete(DIRECTORY + "/" + id);
   }
 
-  /** After a commit, deletes what it replaced, and once what killed imports left a day ago. */
+  /**
+   * After a commit, deletes the segments that it replaced. The first call also deletes those that
+   * killed imports left behind, if they are over a day old.
+   */
   public void cleanUp(long nowMillis) {
     try {
       List<String> unused = new ArrayList<>(replaced.stream().map(String::valueOf).toList());
@@ -163,7 +166,7 @@ public final class FinishedFiles {
     return new Segment(changes);
   }
 
-  /** Oldest first, from the last complete one. */
+  /** A folder's entries, oldest first, starting at the newest that is complete. */
   private Stream<Segment.Entry> entriesOf(long folder) {
     List<Segment.Entry> entries = new ArrayList<>();
     for (Segment segment : segments) {

@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 
 /** A daemon as it runs in production, with its lake on disk or on a MinIO of its own. */
 final class BenchLake implements AutoCloseable {
-  /** The JVM's default. It has the launcher leave out what {@code voltlake prepare} made. */
+  /**
+   * This flag is the JVM's default, but giving it makes the launcher skip the class archive that
+   * {@code voltlake prepare} made.
+   */
   static final String NO_CLASS_ARCHIVE = "-Xshare:auto";
 
   private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");

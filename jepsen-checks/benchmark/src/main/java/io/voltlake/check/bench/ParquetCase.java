@@ -3,7 +3,10 @@ package io.voltlake.check.bench;
 import io.voltlake.check.cluster.Child;
 import java.util.List;
 
-/** The limit: Parquet-MR alone on the same rows, with nothing to receive, check or commit. */
+/**
+ * The upper bound on speed: Parquet-MR alone on the same rows, with nothing to receive, check or
+ * commit.
+ */
 final class ParquetCase implements BenchCase {
   private static final long ROWS = 5_000_000;
 

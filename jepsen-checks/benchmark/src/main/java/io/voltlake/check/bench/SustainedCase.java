@@ -18,7 +18,8 @@ final class SustainedCase implements BenchCase {
 
   @Override
   public List<Target> targets() {
-    // A block is pending from its flush to its commit, so a backlog of one interval is none.
+    // A block is pending from its flush to its commit, so one flush interval's rows do not count as
+    // a backlog.
     return List.of(Target.atLeast("ratio", 0.8), Target.atMost("voltlake.backlog_s", 2));
   }
 

@@ -132,7 +132,8 @@ final class Comparison implements Closeable {
 
   /** {@code mirrored} says that the table's mirror is compared too. */
   void judge(Cursor<Change> changes, Inspection found, AuditReport report, boolean mirrored) {
-    // On the direct route VoltDB is acknowledged after the commit, so nothing more can come.
+    // On the direct route a row is acknowledged only after its commit, so waiting cannot bring
+    // more.
     boolean reached = after.reachedBy(found.sequences()::reaches);
     boolean caughtUp = reached || (acknowledged && !found.relayed());
     ExportWindow window = new ExportWindow(before, ExportPositions.of(volt, stream), caughtUp);

@@ -40,7 +40,7 @@ final class FileCheck {
     report.set("version", table.version());
     TableScan scan = table.select(columns);
     files.addAll(table.files());
-    // Small files first: they are the next that compaction will replace.
+    // Small files first, because compaction may soon replace them.
     files.sort(Comparator.comparingLong(LiveFile::size));
     for (int done = 0; done < files.size(); done++) {
       String position = done + " of " + files.size() + " files, ";

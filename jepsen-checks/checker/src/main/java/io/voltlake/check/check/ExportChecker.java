@@ -126,7 +126,7 @@ public final class ExportChecker {
     return rows.present() && digest != Digest.NONE;
   }
 
-  /** An id that was tried again is evidence only about its likeliest attempts. */
+  /** If an id was written more than once, only the attempts with the best outcome count. */
   private void noteTransactions(Operation.Type outcome, boolean present) {
     for (int row = written.from(); row < written.to(); row++) {
       if (!present) {

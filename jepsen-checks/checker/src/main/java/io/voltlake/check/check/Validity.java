@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Locale;
 
-/** The answer of a check. Lack of evidence is never taken for validity. */
+/** The answer of a check. Missing evidence makes it unknown, never valid. */
 public enum Validity {
   VALID(0),
   INVALID(1),

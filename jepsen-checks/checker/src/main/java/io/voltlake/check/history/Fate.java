@@ -12,7 +12,7 @@ public record Fate(State state, boolean inserted) {
 
   /** Where the row stands after its last change. */
   public enum State {
-    /** As it was written. Rows read from a history file are all so. */
+    /** Still as it was written. Every row read from a history file has this state. */
     UNCHANGED,
     /** Its payload need no longer be the one that was written. */
     UPDATED,

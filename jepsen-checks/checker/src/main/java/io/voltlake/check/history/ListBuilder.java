@@ -13,7 +13,10 @@ final class ListBuilder implements CollectionBuilder {
   private @Nullable IdTable packed;
   private @Nullable IllegalArgumentException problem;
 
-  /** A long vector. What is wrong with it matters only if it proves to be a list of ids. */
+  /**
+   * A long vector, packed as ids. Its problem is reported only if it is later used as a list of
+   * ids.
+   */
   record Packed(IdTable ids, @Nullable IllegalArgumentException problem) {}
 
   @Override

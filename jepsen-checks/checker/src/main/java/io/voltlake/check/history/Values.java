@@ -71,7 +71,7 @@ final class Values {
     if (value instanceof Long id) {
       return id;
     }
-    // Strings are how JavaScript keeps all 64 bits. A float may already have lost some.
+    // JavaScript writes 64-bit ids as strings. A float is refused, since it may have lost digits.
     if (value instanceof BigInteger || value instanceof String) {
       try {
         return Long.parseLong(value.toString());

@@ -1,5 +1,5 @@
 /**
- * Reads Delta tables on disk and S3 with Delta Kernel, and never writes. It shares no code with the
- * sink, so a fault in the writer cannot hide in the reader.
+ * Reads Delta tables on disk, in S3 and in Azure with Delta Kernel, and never writes. It shares no
+ * code with the sink, so a fault in the writer cannot hide in the reader.
  */
 package io.voltlake.check.table;

@@ -1,5 +1,5 @@
 /**
- * Says whose each anomaly is, by comparing a table with the witness's record of what VoltDB
- * delivered. Pure: it reads no file and starts nothing.
+ * Decides whether VoltDB or the sink caused each anomaly, by comparing a table with the witness's
+ * record of what VoltDB delivered. Pure: it reads no file and starts nothing.
  */
 package io.voltlake.check.blame;

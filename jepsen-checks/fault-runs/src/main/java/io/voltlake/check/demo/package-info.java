@@ -1,5 +1,5 @@
 /**
  * The command {@code voltlake demo}: the whole pipeline on a real local VoltDB, with one crash of
- * the daemon, checked at the end. It lives with the checker because it is a check of the daemon.
+ * the daemon, checked at the end. It shares its pipeline with the fault runs.
  */
 package io.voltlake.check.demo;

@@ -40,7 +40,10 @@ import java.util.stream.IntStream;
 
 /** Judges a finished run from the evidence in its folder. */
 final class Judge {
-  /** An audit alone cannot tell whose these are. */
+  /**
+   * An audit cannot tell whether VoltDB or the sink caused these faults, so the witness judges
+   * them.
+   */
   private static final Set<Fault> JUDGED_BY_WITNESS =
       Set.of(Fault.GAP, Fault.REWIND, Fault.REPEATED_ROW);
 

@@ -25,12 +25,12 @@ class BadMessagesIT {
     topics.create(2, "orders");
     topics.send("orders", 0, KEY, NOT_TEXT).get();
     topics.daemon.start();
-    topics.awaitMirrored(topics.group, "orders", 1);
+    topics.awaitGroupOffsets(topics.group, "orders", 1);
     topics.send("orders", 0, 1, 3);
     topics.send("orders", 0, null, null).get();
     topics.send("orders", 1, null, badId).get();
     topics.send("orders", 1, KEY, NOT_TEXT).get();
-    topics.awaitMirrored(topics.group, "orders", 7);
+    topics.awaitGroupOffsets(topics.group, "orders", 7);
 
     // A crash between the two commits reads the bad messages again, as this does.
     topics.daemon.kill();

@@ -73,7 +73,7 @@ class ConnectIT {
       }
       long rounds = load.get();
       for (String stream : STREAMS) {
-        topics.awaitMirrored(GROUP, stream, rounds * 12);
+        topics.awaitGroupOffsets(GROUP, stream, rounds * 12);
         topics.awaitIds(stream, range(1, rounds * 10));
         assertThat(topics.site.count(stream + "_dead_letters")).isEqualTo(rounds);
       }

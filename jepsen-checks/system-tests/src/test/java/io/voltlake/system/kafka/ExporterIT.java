@@ -84,7 +84,7 @@ class ExporterIT {
       volt.sql(oneTransaction.toString());
       patiently()
           .alias("the exporter's repeats have been read")
-          .until(() -> topics.mirrored(topics.group, "orders") >= 40);
+          .until(() -> topics.groupOffsets(topics.group, "orders") >= 40);
       topics.awaitIds("orders", range(1, 20));
 
       volt.call(

@@ -125,12 +125,12 @@ final class Topics implements AutoCloseable {
             });
   }
 
-  void awaitMirrored(String groupId, String stream, long messages) {
-    patiently().untilAsserted(() -> assertThat(mirrored(groupId, stream)).isEqualTo(messages));
+  void awaitGroupOffsets(String groupId, String stream, long messages) {
+    patiently().untilAsserted(() -> assertThat(groupOffsets(groupId, stream)).isEqualTo(messages));
   }
 
   /** The sum of a consumer group's offsets in a topic. */
-  long mirrored(String groupId, String stream) throws Exception {
+  long groupOffsets(String groupId, String stream) throws Exception {
     Map<TopicPartition, OffsetAndMetadata> offsets =
         admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata().get();
     return offsets.entrySet().stream()

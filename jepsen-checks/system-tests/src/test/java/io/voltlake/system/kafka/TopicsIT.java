@@ -38,7 +38,7 @@ class TopicsIT {
             DeltaTable.open(topics.lake.resolve("orders")).txn("voltlake.progress.kafka.offset.0"))
         .contains(1L);
     topics.send("orders", 0, 2, 5);
-    topics.awaitMirrored(topics.group, "orders", 5);
+    topics.awaitGroupOffsets(topics.group, "orders", 5);
 
     topics.daemon.kill();
     topics.send("orders", 0, 3, 8);
@@ -57,7 +57,7 @@ class TopicsIT {
     topics.send("trades", 1, 1, 3);
     topics.awaitIds("orders", range(1, 12));
     topics.awaitIds("trades", range(1, 3));
-    topics.awaitMirrored(topics.group, "orders", 15);
+    topics.awaitGroupOffsets(topics.group, "orders", 15);
   }
 
   @Test
@@ -188,8 +188,10 @@ class TopicsIT {
     topics.awaitFault("the message is Avro");
     topics.awaitFault("COMPACTED is compacted");
     topics.awaitIds("packed", range(1, 2));
-    topics.awaitMirrored(topics.group, "packed", 601);
-    assertThat(topics.mirrored(topics.group, "avro") + topics.mirrored(topics.group, "compacted"))
+    topics.awaitGroupOffsets(topics.group, "packed", 601);
+    assertThat(
+            topics.groupOffsets(topics.group, "avro")
+                + topics.groupOffsets(topics.group, "compacted"))
         .isZero();
     assertThat(topics.daemon.process().output()).doesNotContain("OutOfMemory", "Deserializers");
   }
@@ -225,7 +227,7 @@ class TopicsIT {
 
     topics.daemon.set("batch.max.delay", "5s").start();
     for (String stream : streams) {
-      topics.awaitMirrored(topics.group, stream, 600);
+      topics.awaitGroupOffsets(topics.group, stream, 600);
       topics.awaitIds(stream, range(1, 600));
     }
     topics.admin.deleteTopics(Stream.of(streams).map(topics::topic).toList()).all().get();

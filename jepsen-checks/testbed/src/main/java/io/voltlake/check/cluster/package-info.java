@@ -1,5 +1,5 @@
 /**
- * Real servers as child processes: VoltDB and the daemon. Starts them, signals them and always
- * reaps them. Knows nothing of workloads or verdicts.
+ * Real servers as child processes: VoltDB and the daemon. Starts them, signals them, partitions
+ * their network, and ends them when this JVM ends. Knows nothing of workloads or verdicts.
  */
 package io.voltlake.check.cluster;

@@ -10,8 +10,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Copies the tables' offsets to a consumer group, for lag tools. Nothing ever reads them back. */
-final class GroupMirror {
-  private static final Logger LOG = LoggerFactory.getLogger(GroupMirror.class);
+final class GroupOffsets {
+  private static final Logger LOG = LoggerFactory.getLogger(GroupOffsets.class);
   private static final long INTERVAL_MILLIS = 500;
   private static final long LAST_WAIT_MILLIS = 2000;
 
@@ -25,7 +25,7 @@ final class GroupMirror {
   private long lookAt = Long.MIN_VALUE;
   private long refreshAt = Long.MIN_VALUE;
 
-  GroupMirror(Brokers brokers, String group) {
+  GroupOffsets(Brokers brokers, String group) {
     this.brokers = brokers;
     this.group = group;
   }
@@ -37,7 +37,7 @@ final class GroupMirror {
     }
   }
 
-  /** Mirrors the last offsets, if Kafka answers soon. */
+  /** Copies the last offsets, if Kafka answers soon. */
   void finish(Feeds feeds) {
     awaitLast();
     send(feeds.committed(), Feeds.now());
@@ -57,7 +57,7 @@ final class GroupMirror {
     refreshAt = now + REFRESH_MILLIS;
     last =
         brokers
-            .mirror(group, offsets)
+            .setGroupOffsets(group, offsets)
             .handle(
                 (done, failure) -> {
                   if (failure != null && worked) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** The files that a scan has found and not yet loaded. It loads them early if memory demands. */
-final class Backlog {
+final class PendingFiles {
   /** A waiting file takes about 160 bytes, and all of them may take a fifth of the heap. */
   private static final long MAX_WAITING = Runtime.getRuntime().maxMemory() / 5 / 160;
 
@@ -21,7 +21,7 @@ final class Backlog {
   private final List<SourceFile> files = new ArrayList<>();
   private final List<Listing> listed = new ArrayList<>();
 
-  Backlog(
+  PendingFiles(
       Settings settings,
       Loads loads,
       FileLoader loader,
