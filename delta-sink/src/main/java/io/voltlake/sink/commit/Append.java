@@ -1,9 +1,9 @@
 package io.voltlake.sink.commit;
 
 import io.voltlake.connector.row.Block;
-import io.voltlake.connector.row.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,13 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Batches on their way into one commit. It is planned again each time the table has moved on. */
 final class Append {
-  private record Written(
-      TableDefinition definition,
-      Constraints constraints,
-      int rows,
-      long createdMillis,
-      List<NewFile> files) {}
-
+  private final List<Staged> parts;
   private final List<Batch> batches;
   private final List<Block> blocks;
   private final SchemaFit fit;
@@ -25,10 +19,11 @@ final class Append {
   private final @Nullable Table retracted;
   private RepeatFilter filter;
   private Optional<String> foreignChange = Optional.empty();
-  private @Nullable Written written;
+  private @Nullable WrittenRows rest;
 
-  Append(List<Batch> batches, SchemaFit fit, Table table, @Nullable Table retracted) {
-    this.batches = batches;
+  Append(List<Staged> parts, SchemaFit fit, Table table, @Nullable Table retracted) {
+    this.parts = parts;
+    this.batches = parts.stream().flatMap(part -> part.batches().stream()).toList();
     this.blocks = batches.stream().flatMap(batch -> batch.blocks().stream()).toList();
     this.filter = new RepeatFilter(blocks);
     this.fit = fit;
@@ -37,33 +32,17 @@ final class Append {
   }
 
   Change plan(TableState state, long createdMillis) throws IOException {
-    TableDefinition definition = state.definition();
-    for (Schema schema : blocks.stream().map(Block::schema).distinct().toList()) {
-      definition = fit.extend(definition, schema);
-    }
+    TableDefinition definition = fit.extend(state.definition(), blocks);
     if (state.foreignChange().isPresent() && !state.foreignChange().equals(foreignChange)) {
       // A row that an earlier plan dropped as a repeat may have been deleted since.
       foreignChange = state.foreignChange();
       filter = new RepeatFilter(blocks);
-      written = null;
     }
     Ledger ledger = table.ledger(state);
     dropRepeats(state, ledger);
-    if (written == null
-        || written.rows() != filter.freshCount()
-        || !written.definition().equals(definition)
-        || !written.constraints().equals(state.constraints())
-        || written.createdMillis() < state.vacuumHorizon()) {
-      written =
-          new Written(
-              definition,
-              state.constraints(),
-              filter.freshCount(),
-              createdMillis,
-              writeFiles(definition, state.constraints(), createdMillis));
-    }
+    List<NewFile> files = filesFor(state, WrittenRows.Shape.of(state, definition), createdMillis);
     Invariants.require(
-        written.files().stream().mapToLong(NewFile::rows).sum() == filter.freshCount(),
+        files.stream().mapToLong(NewFile::rows).sum() == filter.freshCount(),
         "the new files hold exactly the rows that are not repeats");
     Map<Long, List<Run>> freshRuns = filter.freshRuns();
     Ledger next = ledger.plus(freshRuns, batches.stream().allMatch(Batch::direct));
@@ -92,7 +71,7 @@ final class Append {
         && !next.gaps(complete).equals(next.gaps(state.completeUpTo()))) {
       slots.put(Slots.COMPLETE, complete);
     }
-    return new Change(Change.Purpose.APPEND, definition, written.files(), List.of(), slots);
+    return new Change(Change.Purpose.APPEND, definition, files, List.of(), slots);
   }
 
   private void dropRepeats(TableState state, Ledger ledger) throws IOException {
@@ -104,49 +83,37 @@ final class Append {
     }
   }
 
-  /** Groups the fresh rows by partition, which refuses them if there are too many partitions. */
-  PartitionedRows partition(Partitioning partitioning) throws Refusal {
-    PartitionedRows rows = new PartitionedRows(partitioning, table.log().location());
-    int offset = 0;
-    for (Block block : blocks) {
-      rows.add(block, filter.fresh(offset, block.rows()));
-      offset += block.rows();
-    }
-    return rows;
+  /** Refuses the rows if they would spread over too many partitions. */
+  void checkPartitions(Partitioning partitioning) throws Refusal {
+    WrittenRows.partition(blocks, freshRows(), partitioning, fit.location());
   }
 
-  private List<NewFile> writeFiles(
-      TableDefinition definition, Constraints constraints, long createdMillis) throws IOException {
-    PartitionedRows rows = partition(definition.partitioning());
-    List<Block> placed = new ArrayList<>();
-    for (Block block : blocks) {
-      placed.add(fit.place(definition, block));
-    }
-    if (!constraints.equals(Constraints.NONE)) {
-      // Before any file is written, or every retry of a refused batch would leave orphans.
-      for (String value : rows.values()) {
-        rows.select(value, placed, block -> check(constraints, block, definition, value));
-      }
-    }
+  /**
+   * Files that hold exactly the fresh rows. Those that were staged, or written for an earlier plan,
+   * are used if they still serve, and all other rows are written now.
+   */
+  private List<NewFile> filesFor(TableState state, WrittenRows.Shape shape, long createdMillis)
+      throws IOException {
     List<NewFile> files = new ArrayList<>();
-    for (String value : rows.values()) {
-      try (DataFiles.Writer writer =
-          table.files().create(definition, value.isEmpty() ? null : value, createdMillis)) {
-        rows.select(value, placed, writer::write);
-        files.add(writer.finish());
+    BitSet unwritten = freshRows();
+    int offset = 0;
+    for (Staged part : parts) {
+      WrittenRows staged = part.written().orElse(null);
+      if (staged != null && staged.canServe(filter.fresh(offset, part.rows()), shape, state)) {
+        files.addAll(staged.files());
+        unwritten.clear(offset, offset + part.rows());
       }
+      offset += part.rows();
     }
+    if (rest == null || !rest.canServe(unwritten, shape, state)) {
+      rest = WrittenRows.write(blocks, unwritten, shape, fit, table.files(), createdMillis);
+    }
+    files.addAll(rest.files());
     return files;
   }
 
-  private void check(
-      Constraints constraints, Block rows, TableDefinition definition, String partition)
-      throws Refusal {
-    Optional<String> reason =
-        constraints.whyRefused(rows, definition.partitionColumns(), partition.isEmpty());
-    if (reason.isPresent()) {
-      throw Refusal.incompatible(table.log().location() + ": " + reason.get());
-    }
+  private BitSet freshRows() {
+    return filter.fresh(0, blocks.stream().mapToInt(Block::rows).sum());
   }
 
   /** One for each batch, in order. */

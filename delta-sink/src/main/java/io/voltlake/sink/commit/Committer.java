@@ -85,10 +85,25 @@ public final class Committer {
 
   /** Stores the fresh rows of all the batches in one commit, and returns a receipt for each. */
   public List<Receipt> append(List<Batch> batches) throws IOException {
+    return publish(List.of(Staged.withoutFiles(batches)));
+  }
+
+  /** Something to stage batches with, for the table as last read. */
+  public Stager stager() throws IOException {
+    return new Stager(state(), fit, table.files(), clock);
+  }
+
+  /**
+   * Like {@link #append}, for batches that may have their files already. Repeats are looked for
+   * here all the same, in the version that the commit follows.
+   */
+  public List<Receipt> publish(List<Staged> parts) throws IOException {
+    List<Batch> batches = parts.stream().flatMap(part -> part.batches().stream()).toList();
     check(batches);
-    Append append = new Append(batches, fit, table, retracted);
+    Append append = new Append(parts, fit, table, retracted);
     for (int attempt = 1; log.state().isEmpty(); attempt++) {
-      append.partition(spec.partitioning()); // A table keeps its layout, so a bad one makes none.
+      // A table keeps its layout, so a bad one makes none.
+      append.checkPartitions(spec.partitioning());
       write(
           Change.withoutFiles(Change.Purpose.CREATE, definitionFor(batches), epochSlots(Map.of())),
           attempt);

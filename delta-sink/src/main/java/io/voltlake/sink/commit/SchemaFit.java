@@ -37,6 +37,19 @@ public final class SchemaFit {
     return new Column(column.name() + "_" + column.type(), column.type());
   }
 
+  String location() {
+    return location;
+  }
+
+  /** The table with whatever columns it lacks for these blocks. */
+  TableDefinition extend(TableDefinition table, List<Block> blocks) throws Refusal {
+    TableDefinition extended = table;
+    for (Schema schema : blocks.stream().map(Block::schema).distinct().toList()) {
+      extended = extend(extended, schema);
+    }
+    return extended;
+  }
+
   /** The table with whatever columns it lacks for these rows. */
   TableDefinition extend(TableDefinition table, Schema rows) throws Refusal {
     List<Column> added = new ArrayList<>();

@@ -11,7 +11,6 @@ import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.delta.DeltaTableLog;
-import io.voltlake.sink.maintenance.Housekeeper;
 import io.voltlake.sink.maintenance.OpenTable;
 import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.storage.StorageSettings;
@@ -23,20 +22,17 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.slf4j.Logger;
@@ -46,45 +42,49 @@ import org.slf4j.LoggerFactory;
 public final class Lake implements Sink, Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Lake.class);
   private static final int MAX_TABLES = 1000;
+  private static final Duration BUSY_AFTER_BATCH = Duration.ofSeconds(5);
+  private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration FINISH_COMMITS = Duration.ofSeconds(20);
 
   private final Settings settings;
   private final TableStores stores;
   private final Runnable closeRoot;
-  private final ExecutorService threads = Executors.newCachedThreadPool(daemonThreads("table"));
-  private final ScheduledExecutorService ticker =
-      Executors.newSingleThreadScheduledExecutor(daemonThreads("tick"));
-  private final Housekeeper housekeeper = new Housekeeper();
+  private final Platform platform;
   private final TableWriter.Shared shared;
-  private final Map<TableId, TableWriter> writers = new HashMap<>();
-  private boolean closed;
+  private final Map<TableId, TableWriter> writers = new LinkedHashMap<>();
+  private volatile boolean closed;
   private volatile boolean claimed;
+  private volatile long busyUntilNanos;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Ticks only queue work, and end with the executor.
   private Lake(
       Settings settings,
       TableStores stores,
       Runnable closeRoot,
       Role role,
       LakeObserver observer,
-      LongConsumer fenced) {
+      LongConsumer fenced,
+      Platform platform) {
     this.settings = settings;
     this.stores = stores;
     this.closeRoot = closeRoot;
+    this.platform = platform;
+    this.busyUntilNanos = platform.nanos();
     this.shared =
         new TableWriter.Shared(
             settings,
             role,
             stores,
-            threads,
-            InstantSource.system(),
-            TurnQueue.MAX_LINGER,
+            platform,
             new EncodingBudget(Runtime.getRuntime().maxMemory()),
-            housekeeper,
             observer,
             fenced);
-    ticker.scheduleWithFixedDelay(
-        () -> openWriters().forEach(TableWriter::tick), 1, 1, TimeUnit.SECONDS);
+    platform.after(TICK, this::tick);
+    new IdleWatch(stores, platform, this::openWriters).start();
+  }
+
+  private void tick() {
+    platform.after(TICK, this::tick);
+    openWriters().forEach(TableWriter::tick);
   }
 
   /** For commands that only read. It writes nothing, not even a probe. */
@@ -114,9 +114,24 @@ public final class Lake implements Sink, Closeable {
       Role.Owner role,
       LakeObserver observer,
       LongConsumer fenced) {
-    Lake lake =
-        new Lake(settings, new TableStores(settings, root, true), () -> {}, role, observer, fenced);
-    lake.ticker.execute(lake::claimAll);
+    return on(new SystemPlatform(), settings, root, role, observer, fenced);
+  }
+
+  /**
+   * A lake on a platform of the caller's, which it closes. An owner begins as in {@link #owner}.
+   */
+  public static Lake on(
+      Platform platform,
+      Settings settings,
+      ObjectStore root,
+      Role role,
+      LakeObserver observer,
+      LongConsumer fenced) {
+    TableStores stores = new TableStores(settings, root, true, platform);
+    Lake lake = new Lake(settings, stores, () -> {}, role, observer, fenced, platform);
+    if (role instanceof Role.Owner) {
+      platform.threads().execute(lake::claimAll);
+    }
     return lake;
   }
 
@@ -125,16 +140,17 @@ public final class Lake implements Sink, Closeable {
     String location = settings.get(StorageSettings.LAKE_URI);
     ObjectStore root =
         writing ? Stores.openForWriting(location, settings) : Stores.open(location, settings);
+    Platform platform = new SystemPlatform();
     return new Lake(
         settings,
-        new TableStores(settings, root, writing),
+        new TableStores(settings, root, writing, platform),
         root::close,
         role,
         LakeObserver.NONE,
-        epoch -> {});
+        epoch -> {},
+        platform);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The next attempt reports its own failure.
   private void claimAll() {
     List<IOException> problems = new ArrayList<>();
     try {
@@ -149,10 +165,10 @@ public final class Lake implements Sink, Closeable {
       problems.add(Refusal.of(problem));
     }
     claimed = true;
-    if (!problems.isEmpty() && !ticker.isShutdown()) {
+    if (!problems.isEmpty() && !closed) {
       problems.forEach(
           problem -> LOG.warn("Not every table is claimed yet: {}", problem.getMessage()));
-      ticker.schedule(this::claimAll, 1, TimeUnit.MINUTES);
+      platform.after(Duration.ofMinutes(1), () -> platform.threads().execute(this::claimAll));
     }
   }
 
@@ -161,8 +177,14 @@ public final class Lake implements Sink, Closeable {
     return claimed;
   }
 
+  /** Whether a batch has arrived in the last few seconds. */
+  public boolean isBusy() {
+    return busyUntilNanos - platform.nanos() > 0;
+  }
+
   @Override
   public CompletableFuture<Receipt> submit(Batch batch) {
+    busyUntilNanos = platform.nanos() + BUSY_AFTER_BATCH.toNanos();
     try {
       return writer(batch.stream()).submit(batch);
     } catch (Refusal refusal) {
@@ -227,7 +249,7 @@ public final class Lake implements Sink, Closeable {
    * on. Says in a line what they will do; empty if the lake has never had the table.
    */
   public Optional<String> accept(String stream) throws IOException {
-    return stores.accept(TableId.of(stream), shared.clock());
+    return stores.accept(TableId.of(stream), platform.clock());
   }
 
   /** The streams whose tables this process has used so far. */
@@ -256,21 +278,29 @@ public final class Lake implements Sink, Closeable {
   /** Finishes the commits in hand, and refuses the batches that wait. */
   @Override
   public void close() {
-    ticker.shutdownNow();
-    housekeeper.close();
+    platform.housekeeper().close();
     synchronized (this) {
       closed = true;
     }
     finish(openWriters());
-    threads.shutdown();
+    platform.close();
     stores.close();
     closeRoot.run();
   }
 
-  private static void finish(List<TableWriter> closing) {
-    closing.forEach(writer -> writer.close(stopped()));
-    long deadline = System.nanoTime() + FINISH_COMMITS.toNanos();
-    closing.forEach(writer -> writer.awaitIdle(deadline));
+  private void finish(List<TableWriter> closing) {
+    List<CompletableFuture<Boolean>> ends =
+        closing.stream().map(writer -> writer.close(stopped())).toList();
+    long deadline = platform.nanos() + FINISH_COMMITS.toNanos();
+    try {
+      for (Future<Boolean> end : ends) {
+        end.get(deadline - platform.nanos(), TimeUnit.NANOSECONDS);
+      }
+    } catch (ExecutionException | TimeoutException unfinished) {
+      LOG.debug("Stopping with a commit in hand", unfinished);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private static Refusal stopped() {
@@ -307,13 +337,5 @@ public final class Lake implements Sink, Closeable {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
     }
-  }
-
-  static ThreadFactory daemonThreads(String name) {
-    return task -> {
-      Thread thread = new Thread(task, "voltlake-" + name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 }

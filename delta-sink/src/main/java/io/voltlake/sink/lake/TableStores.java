@@ -20,14 +20,16 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds the store of each table, and the tables that a lake has. */
 final class TableStores implements Closeable {
@@ -41,10 +43,12 @@ final class TableStores implements Closeable {
   private final Settings settings;
   private final ObjectStore root;
   private final boolean writing;
+  private final Platform platform;
   private final LakePresence presence;
   private final Map<String, ObjectStore> elsewhere = new ConcurrentHashMap<>();
 
-  TableStores(Settings settings, ObjectStore root, boolean writing) {
+  TableStores(Settings settings, ObjectStore root, boolean writing, Platform platform) {
+    this.platform = platform;
     this.settings = settings;
     this.root = root;
     this.writing = writing;
@@ -96,6 +100,16 @@ final class TableStores implements Closeable {
       record.write(root, new TableLayout(settings, id).recordKey());
       presence.sawTable();
     }
+  }
+
+  /** The records' sizes and times, by key. */
+  Map<String, ObjectStore.Entry> listRecords() throws IOException {
+    Map<String, ObjectStore.Entry> records = new TreeMap<>();
+    root.list(
+        TableRecord.DIRECTORY,
+        "",
+        entry -> records.put(TableRecord.DIRECTORY + "/" + entry.name(), entry));
+    return records;
   }
 
   void checkLakeIsThere() throws IOException {
@@ -177,23 +191,40 @@ final class TableStores implements Closeable {
 
   /** Reads every table of ours. One that cannot be read goes to {@code problems} instead. */
   List<TableStatus> survey(Consumer<IOException> problems) throws IOException {
-    List<Callable<Optional<TableStatus>>> reads = new ArrayList<>();
-    places().forEach((key, place) -> reads.add(() -> readAndCompare(place.store(), key)));
-    Map<String, TableStatus> byLocation = new TreeMap<>();
-    ExecutorService threads =
-        Executors.newFixedThreadPool(PARALLEL_READS, Lake.daemonThreads("survey"));
-    try {
-      for (Future<Optional<TableStatus>> read : reads.stream().map(threads::submit).toList()) {
-        try {
-          Lake.await(read).ifPresent(status -> byLocation.put(status.location(), status));
-        } catch (IOException problem) {
-          problems.accept(problem);
-        }
-      }
-    } finally {
-      threads.shutdownNow();
+
+    List<CompletableFuture<Optional<TableStatus>>> reads = new ArrayList<>();
+    Queue<Runnable> work = new ConcurrentLinkedQueue<>();
+    places()
+        .forEach(
+            (key, place) -> {
+              CompletableFuture<Optional<TableStatus>> read = platform.newFuture();
+              reads.add(read);
+              work.add(() -> readInto(read, place, key));
+            });
+    for (int reader = Math.min(PARALLEL_READS, reads.size()); reader > 0; reader--) {
+      platform
+          .threads()
+          .execute(
+              () -> Stream.generate(work::poll).takeWhile(Objects::nonNull).forEach(Runnable::run));
     }
+    Map<String, TableStatus> byLocation = new TreeMap<>();
+    for (Future<Optional<TableStatus>> read : reads) {
+      try {
+        Lake.await(read).ifPresent(status -> byLocation.put(status.location(), status));
+      } catch (IOException problem) {
+        problems.accept(problem);
+      }
+    }
+    work.clear(); // Only an interrupt leaves any.
     return List.copyOf(byLocation.values());
+  }
+
+  private void readInto(CompletableFuture<Optional<TableStatus>> result, Place place, String key) {
+    try {
+      result.complete(readAndCompare(place.store(), key));
+    } catch (IOException | RuntimeException | Error failure) {
+      result.completeExceptionally(failure);
+    }
   }
 
   /** Fails if the table falls short of the lake's record, unless its stream now goes elsewhere. */

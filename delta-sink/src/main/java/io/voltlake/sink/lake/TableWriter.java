@@ -6,11 +6,13 @@ import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Role;
+import io.voltlake.sink.commit.Stager;
 import io.voltlake.sink.commit.Table;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.delta.DeltaTableLog;
+import io.voltlake.sink.lake.WaitingBatches.Lot;
 import io.voltlake.sink.maintenance.Housekeeper;
 import io.voltlake.sink.maintenance.OpenTable;
 import io.voltlake.sink.parquet.ParquetFiles;
@@ -22,8 +24,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,33 +38,36 @@ final class TableWriter {
       Settings settings,
       Role role,
       TableStores stores,
-      Executor threads,
-      InstantSource clock,
-      Duration maxLinger,
+      Platform platform,
       EncodingBudget encoding,
-      Housekeeper housekeeper,
       LakeObserver observer,
       LongConsumer fenced) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
 
-  /** How often an idle table is read, to notice what others commit. */
+  /** The least time from a commit or a reading of the log to the next reading while idle. */
   private static final Duration IDLE_REFRESH = Duration.ofSeconds(5);
 
   private final TableId id;
   private final Shared shared;
+  private final Platform platform;
   private final InstantSource clock;
+  private final String recordKey;
   private final TurnQueue queue;
   private final TableReporter reporter;
   private volatile @Nullable Opened opened;
-  private boolean maintained;
-  private Instant nextRefresh = Instant.MIN;
+  private volatile Optional<Stager> stager = Optional.empty();
+  private volatile boolean maintained;
+  private volatile boolean mayHaveMoved = true;
+  private volatile Instant nextRefresh = Instant.MIN;
 
   TableWriter(TableId id, Shared shared) {
     this.id = id;
     this.shared = shared;
-    this.clock = shared.clock();
-    this.queue = new TurnQueue(shared.threads(), shared.maxLinger(), this::commit);
+    this.platform = shared.platform();
+    this.clock = platform.clock();
+    this.recordKey = new TableLayout(shared.settings(), id).recordKey();
+    this.queue = new TurnQueue(platform, () -> stager, this::commit);
     this.reporter = new TableReporter(id.name(), shared.observer(), clock);
     this.maintained = !(shared.role() instanceof Role.Guest);
   }
@@ -90,8 +95,8 @@ final class TableWriter {
 
   /** Completes when the table has been tried. A failure is reported, and ticks try again. */
   CompletableFuture<Boolean> claim() {
-    CompletableFuture<Boolean> claimed = new CompletableFuture<>();
-    queue.add(closed -> claimed.complete(closed.isEmpty() && refresh()));
+    CompletableFuture<Boolean> claimed = platform.newFuture();
+    queue.add(closed -> claimed.complete(closed.isEmpty() && refresh(true)));
     return claimed;
   }
 
@@ -101,8 +106,8 @@ final class TableWriter {
       queue.add(
           closed -> {
             if (closed.isEmpty()) {
-              if (maintained && clock.instant().isAfter(nextRefresh)) {
-                refresh();
+              if (isQuiet()) {
+                refresh(mayHaveMoved || !isRemote());
               }
               saveRecord(false);
             }
@@ -110,14 +115,43 @@ final class TableWriter {
     }
   }
 
-  private boolean refresh() {
+  private boolean isQuiet() {
+    return maintained && clock.instant().isAfter(nextRefresh);
+  }
+
+  private boolean isRemote() {
+    Opened table = opened;
+    return table != null && table.store.localPath("").isEmpty();
+  }
+
+  /** Whether the table reads its log only when {@link IdleWatch} says that it may have moved. */
+  boolean needsWatching() {
+    return isQuiet() && isRemote();
+  }
+
+  void mayHaveMoved() {
+    mayHaveMoved = true;
+  }
+
+  String recordKey() {
+    return recordKey;
+  }
+
+  /** Starts the housekeeping that is due. Unless it is to {@code read}, it makes no request. */
+  private boolean refresh(boolean read) {
+    if (read) {
+      mayHaveMoved = false;
+    }
     try {
-      return run(Opened::catchUpAndClaim);
+      return run(table -> read && table.catchUpAndClaim());
     } catch (Refusal refusal) {
+      mayHaveMoved = true;
       reporter.failed(refusal);
       return false;
     } finally {
-      nextRefresh = clock.instant().plus(IDLE_REFRESH);
+      if (read) {
+        nextRefresh = clock.instant().plus(IDLE_REFRESH);
+      }
     }
   }
 
@@ -135,36 +169,35 @@ final class TableWriter {
     }
   }
 
-  void close(Refusal reason) {
-    queue.close(reason, () -> saveRecord(true));
+  /** Completes once the work in hand is done. */
+  CompletableFuture<Boolean> close(Refusal reason) {
+    CompletableFuture<Boolean> finished = queue.close(reason, () -> saveRecord(true));
     Opened table = opened;
     if (table != null) {
       table.chores.release();
     }
+    return finished;
   }
 
-  void awaitIdle(long deadlineNanos) {
-    queue.awaitIdle(deadlineNanos);
-  }
-
-  private void commit(List<TurnQueue.Waiting> group) {
-    long start = System.nanoTime();
+  private void commit(List<Lot> lots) {
+    List<TurnQueue.Waiting> group = WaitingBatches.batchesOf(lots);
+    long start = platform.nanos();
     maintained = true;
     nextRefresh = clock.instant().plus(IDLE_REFRESH);
     try {
-      List<Receipt> receipts =
-          run(
-              table ->
-                  table.committer.append(group.stream().map(TurnQueue.Waiting::batch).toList()));
-      reporter.committed(group, receipts, Duration.ofNanos(System.nanoTime() - start));
+      List<Receipt> receipts = run(table -> table.publish(lots));
+      reporter.committed(group, receipts, Duration.ofNanos(platform.nanos() - start));
       for (int i = 0; i < group.size(); i++) {
         group.get(i).receipt().complete(receipts.get(i));
       }
       saveRecord(false);
     } catch (Refusal | RuntimeException | Error failure) {
+      stager = Optional.empty();
+      mayHaveMoved = true;
       Refusal refusal = Refusal.of(failure);
       if (refusal.reason() == Refusal.Reason.INCOMPATIBLE && group.size() > 1) {
-        group.forEach(waiting -> commit(List.of(waiting))); // Only the batch at fault should wait.
+        // Only the batch at fault should wait.
+        group.forEach(waiting -> commit(List.of(new Lot(List.of(waiting)))));
       } else {
         reporter.failed(refusal);
         group.forEach(waiting -> waiting.receipt().completeExceptionally(refusal));
@@ -173,7 +206,7 @@ final class TableWriter {
   }
 
   private <T> CompletableFuture<T> schedule(Step<T> step) {
-    CompletableFuture<T> result = new CompletableFuture<>();
+    CompletableFuture<T> result = platform.newFuture();
     queue.add(
         closed -> {
           try {
@@ -227,7 +260,7 @@ final class TableWriter {
               new Table(guarded, shared.encoding().limit(filesIn(store))),
               retracted,
               clock);
-      chores = shared.housekeeper().choresOf(this);
+      chores = platform.housekeeper().choresOf(this);
     }
 
     /** Guarded too: without this table, retracted rows would come back with the next repeat. */
@@ -280,6 +313,14 @@ final class TableWriter {
       } catch (IOException second) {
         failure.addSuppressed(second);
       }
+    }
+
+    List<Receipt> publish(List<Lot> lots) throws IOException {
+      List<Receipt> receipts = committer.publish(lots.stream().map(Lot::staged).toList());
+      // Repeats come in long stretches, and staging them would fill the store with unused files.
+      boolean fresh = receipts.stream().allMatch(receipt -> receipt.repeats() == 0);
+      stager = fresh ? Optional.of(committer.stager()) : Optional.empty();
+      return receipts;
     }
 
     /** Returns whether this process is an owner at all. */

@@ -3,23 +3,26 @@ package io.voltlake.sink.lake;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
+import io.voltlake.sink.commit.Staged;
+import io.voltlake.sink.commit.Stager;
+import io.voltlake.sink.lake.WaitingBatches.Lot;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Runs one table's work one piece at a time, on a thread that it borrows only while it has any.
- * Batches that wait together are handed over together.
+ * Batches that wait together are handed over together, and meanwhile other threads stage them.
  */
 final class TurnQueue {
   /** A batch and its answer. */
@@ -33,39 +36,37 @@ final class TurnQueue {
     void run(Optional<Refusal> closed);
   }
 
-  /** The longest that a commit waits for more batches. With zero, the queue never waits. */
-  static final Duration MAX_LINGER = Duration.ofMillis(100);
-
   private static final Logger LOG = LoggerFactory.getLogger(TurnQueue.class);
-  private static final long MAX_GROUP_BYTES = 16 << 20;
-  private static final long MIN_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
 
-  /** A commit that took less than this for each byte was mostly encoding, not round trips. */
-  private static final long WORK_BOUND_NANOS_PER_BYTE = 30;
-
-  private final Executor threads;
-  private final Duration maxLinger;
-  private final Consumer<List<Waiting>> commit;
-  private final Deque<Waiting> batches = new ArrayDeque<>();
+  private final Platform platform;
+  private final Supplier<Optional<Stager>> stagers;
+  private final Consumer<List<Lot>> commit;
+  private final WaitingBatches batches;
   private final Deque<Task> tasks = new ArrayDeque<>();
+  private final CompletableFuture<Boolean> finished;
   private Optional<Refusal> closed = Optional.empty();
   private boolean running;
   private boolean tasksNext;
-  private int senders = 1;
-  private long lingerNanos = MIN_LINGER_NANOS;
+  private OptionalLong lingerEnd = OptionalLong.empty();
 
-  TurnQueue(Executor threads, Duration maxLinger, Consumer<List<Waiting>> commit) {
-    this.threads = threads;
-    this.maxLinger = maxLinger;
+  /** {@code stagers} gives none while batches should be left to their turn. */
+  TurnQueue(Platform platform, Supplier<Optional<Stager>> stagers, Consumer<List<Lot>> commit) {
+    this.platform = platform;
+    this.stagers = stagers;
     this.commit = commit;
+    this.batches = new WaitingBatches(platform.stageBytes());
+    this.finished = platform.newFuture();
   }
 
   synchronized CompletableFuture<Receipt> add(Batch batch) {
     if (closed.isPresent()) {
       return CompletableFuture.failedFuture(closed.get());
     }
-    Waiting waiting = new Waiting(batch, new CompletableFuture<>(), System.nanoTime());
+    Waiting waiting = new Waiting(batch, platform.newFuture(), platform.nanos());
     batches.add(waiting);
+    if (running || batches.size() > 1) { // A batch that finds the table idle gains nothing by it.
+      stage(batches::startLot);
+    }
     wake();
     return waiting.receipt();
   }
@@ -80,16 +81,43 @@ final class TurnQueue {
   }
 
   synchronized boolean isIdle() {
-    return !running;
+    return !running && batches.size() == 0;
   }
 
-  private void wake() {
-    if (running) {
-      notifyAll();
-    } else {
+  private void stage(Supplier<Optional<Lot>> due) {
+    Stager stager = stagers.get().orElse(null);
+    for (Optional<Lot> next = stager == null ? Optional.empty() : due.get();
+        stager != null && next.isPresent();
+        next = due.get()) {
+      Lot lot = next.get();
+      try {
+        platform.threads().execute(() -> stage(lot, stager));
+      } catch (RuntimeException | Error noThread) {
+        batches.finishLot(lot, lot.staged());
+      }
+    }
+  }
+
+  /** A lot that cannot be staged is written in its turn, which then says what is wrong. */
+  private void stage(Lot lot, Stager stager) {
+    Staged staged = lot.staged();
+    try {
+      staged = stager.stage(staged.batches());
+    } catch (IOException | RuntimeException | Error failure) {
+      LOG.debug("Staging failed", failure);
+    }
+    synchronized (this) {
+      batches.finishLot(lot, staged);
+      stage(batches::startLot);
+      wake();
+    }
+  }
+
+  private synchronized void wake() {
+    if (!running && (batches.size() > 0 || !tasks.isEmpty())) {
       running = true;
       try {
-        threads.execute(this::drain);
+        platform.threads().execute(this::drain);
       } catch (RuntimeException | Error noThread) {
         running = false;
         takeAll(failure(noThread)).run();
@@ -118,80 +146,62 @@ final class TurnQueue {
 
   /** Tasks and commits take turns, so that neither starves the other. */
   private synchronized @Nullable Runnable next() {
-    if (!tasks.isEmpty() && (tasksNext || batches.isEmpty())) {
+    List<Lot> group = tasksNext && !tasks.isEmpty() ? List.of() : nextGroup();
+    if (!group.isEmpty()) {
+      tasksNext = true;
+      return () -> commitAndMeasure(group);
+    } else if (!tasks.isEmpty()) {
       tasksNext = false;
       List<Task> due = List.copyOf(tasks);
       tasks.clear();
       return () -> due.forEach(TurnQueue::runTask);
     }
-    linger();
-    if (batches.isEmpty() && !tasks.isEmpty()) {
-      return () -> {}; // The queue was closed during the wait, and has its last task.
-    } else if (batches.isEmpty()) {
-      running = false;
-      notifyAll();
-      return null;
-    }
-    tasksNext = true;
-    List<Waiting> group = new ArrayList<>(List.of(batches.remove()));
-    long bytes = group.get(0).batch().sizeInBytes();
-    while (!batches.isEmpty()
-        && bytes + batches.element().batch().sizeInBytes() <= MAX_GROUP_BYTES) {
-      bytes += batches.element().batch().sizeInBytes();
-      group.add(batches.remove());
-    }
-    return () -> commitAndMeasure(group);
+    running = false;
+    return null;
   }
 
-  /**
-   * Waits briefly for the senders that were active a moment ago. Otherwise two halves of the
-   * partitions would take turns for ever, and each would wait for two commits.
-   */
-  private void linger() {
-    long deadline = System.nanoTime() + Math.min(lingerNanos, maxLinger.toNanos());
-    while (!batches.isEmpty() && batches.size() < senders && deadline - System.nanoTime() > 0) {
-      if (!pauseUntil(deadline)) {
-        return;
-      }
+  /** If it gives none although batches wait, a timer or the end of a staging wakes the queue. */
+  private List<Lot> nextGroup() {
+    if (batches.size() == 0 || isLingering()) {
+      return List.of();
     }
+    lingerEnd = OptionalLong.empty();
+    stage(batches::startLastLot);
+    return batches.takeGroup();
   }
 
-  private void commitAndMeasure(List<Waiting> group) {
-    long bytes = group.stream().mapToLong(waiting -> waiting.batch().sizeInBytes()).sum();
-    long start = System.nanoTime();
+  private boolean isLingering() {
+    long linger = batches.lingerNanos();
+    if (linger > 0 && lingerEnd.isEmpty()) {
+      lingerEnd = OptionalLong.of(platform.nanos() + linger);
+      platform.after(Duration.ofNanos(linger), this::wake);
+    }
+    return linger > 0 && lingerEnd.orElseThrow() - platform.nanos() > 0;
+  }
+
+  private void commitAndMeasure(List<Lot> group) {
+    long start = platform.nanos();
     try {
       commit.accept(group);
     } catch (RuntimeException | Error thrown) {
       Refusal refusal = failure(thrown);
-      group.forEach(waiting -> waiting.receipt().completeExceptionally(refusal));
+      WaitingBatches.batchesOf(group)
+          .forEach(waiting -> waiting.receipt().completeExceptionally(refusal));
     }
     synchronized (this) {
-      senders =
-          group.size()
-              + (int) batches.stream().filter(waiting -> waiting.sinceNanos() - start > 0).count();
-      senders = Math.min(senders, 2 * group.size());
-      lingerNanos = lingerAfter(bytes, System.nanoTime() - start);
+      batches.committed(group, start, platform.nanos());
     }
   }
 
   /**
-   * Sharing saves a commit's round trips. When its time goes into encoding instead, senders do
-   * better to take turns, so that VoltDB prepares one block while we write another.
+   * Refuses all that waits or comes later. The work in hand goes on, then {@code last} runs, and
+   * then the result completes.
    */
-  static long lingerAfter(long bytes, long tookNanos) {
-    return tookNanos < bytes * WORK_BOUND_NANOS_PER_BYTE
-        ? 0
-        : Math.max(MIN_LINGER_NANOS, Math.min(MAX_LINGER.toNanos(), tookNanos / 4));
-  }
-
-  /**
-   * Refuses all that waits or comes later. The work in hand goes on, and then {@code last} runs.
-   */
-  void close(Refusal reason, Runnable last) {
+  CompletableFuture<Boolean> close(Refusal reason, Runnable last) {
     Runnable refuse;
     synchronized (this) {
       if (closed.isPresent()) {
-        return;
+        return finished;
       }
       closed = Optional.of(reason);
       refuse = takeAll(reason);
@@ -200,39 +210,22 @@ final class TurnQueue {
             if (failed.isEmpty()) {
               last.run();
             }
+            finished.complete(failed.isEmpty());
           });
       wake();
     }
     refuse.run();
+    return finished;
   }
 
   /** Empties the queue, and returns the step that tells those who waited. */
   private Runnable takeAll(Refusal reason) {
-    List<Waiting> refused = List.copyOf(batches);
+    List<Waiting> refused = batches.takeAll();
     List<Task> dropped = List.copyOf(tasks);
-    batches.clear();
     tasks.clear();
     return () -> {
       refused.forEach(waiting -> waiting.receipt().completeExceptionally(reason));
       dropped.forEach(task -> task.run(Optional.of(reason)));
     };
-  }
-
-  synchronized void awaitIdle(long deadlineNanos) {
-    while (running && deadlineNanos - System.nanoTime() > 0) {
-      if (!pauseUntil(deadlineNanos)) {
-        return;
-      }
-    }
-  }
-
-  private boolean pauseUntil(long deadlineNanos) {
-    try {
-      TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
   }
 }

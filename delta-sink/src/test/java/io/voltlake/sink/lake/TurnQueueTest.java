@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Rows;
-import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,14 +32,20 @@ class TurnQueueTest {
         };
     TurnQueue queue =
         new TurnQueue(
-            work -> {
-              step.accept("thread");
-              work.run();
+            new SystemPlatform() {
+              @Override
+              public Executor threads() {
+                return work -> {
+                  step.accept("thread");
+                  work.run();
+                };
+              }
             },
-            Duration.ZERO,
+            Optional::empty,
             group -> {
               step.accept("commit");
-              group.forEach(waiting -> waiting.receipt().complete(RECEIPT));
+              WaitingBatches.batchesOf(group)
+                  .forEach(waiting -> waiting.receipt().complete(RECEIPT));
             });
     CompletableFuture<Receipt> first = queue.add(BATCH);
     CompletableFuture<Boolean> task = new CompletableFuture<>();
@@ -58,7 +65,7 @@ class TurnQueueTest {
   @CsvSource({"10000, 8, 3", "2000000, 30, 0", "2000000, 320, 80", "2000000, 5000, 100"})
   void waitsForOtherPartitionsOnlyWhenRoundTripsAreTheCost(
       long bytes, long tookMillis, long waitMillis) {
-    assertThat(TurnQueue.lingerAfter(bytes, MILLISECONDS.toNanos(tookMillis)))
+    assertThat(WaitingBatches.lingerAfter(bytes, MILLISECONDS.toNanos(tookMillis)))
         .isEqualTo(MILLISECONDS.toNanos(waitMillis));
   }
 }

@@ -4,6 +4,7 @@ import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,25 +12,34 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 
-/** The objects that all simulated processes share. The oracle sees each change as it happens. */
+/** The objects that all simulated processes share. */
 final class Bucket {
+  /** Sees each change as it happens. */
+  interface Watcher {
+    /** {@code authorsEpoch} is 0 unless the author holds the lease, or thinks so. */
+    void created(String key, byte[] content, long authorsEpoch);
+
+    void deleted(String key);
+  }
+
   private record Stored(byte[] content, long modifiedMillis) {}
 
   // In the order of creation, so that random file names do not steer a seeded run.
   private final Map<String, Stored> objects = new LinkedHashMap<>();
+  private final List<Watcher> watchers = new ArrayList<>();
   private final LongSupplier millis;
-  private final Oracle oracle;
-  private final boolean honoursPutIfAbsent;
 
-  Bucket(LongSupplier millis, Oracle oracle, boolean honoursPutIfAbsent) {
+  Bucket(LongSupplier millis) {
     this.millis = millis;
-    this.oracle = oracle;
-    this.honoursPutIfAbsent = honoursPutIfAbsent;
   }
 
-  /** A view without faults. */
+  void watch(Watcher watcher) {
+    watchers.add(watcher);
+  }
+
+  /** A view without faults or delays. */
   ObjectStore reliable() {
-    return new SimulatedStore(this, () -> SimulatedStore.Fate.NORMAL, Runnable::run, () -> 0);
+    return new SimulatedStore(this, SimulatedStore.Link.PERFECT, "");
   }
 
   Optional<byte[]> get(String key) {
@@ -42,21 +52,24 @@ final class Bucket {
   }
 
   boolean putIfAbsent(String key, byte[] content, long authorsEpoch) {
-    if (objects.containsKey(key) && honoursPutIfAbsent) {
+    if (objects.containsKey(key)) {
       return Arrays.equals(objects.get(key).content(), content);
     }
     put(key, content);
-    oracle.created(key, content, authorsEpoch, reliable());
+    watchers.forEach(watcher -> watcher.created(key, content, authorsEpoch));
     return true;
   }
 
   boolean delete(String key) {
-    oracle.deleted(key);
-    return objects.remove(key) != null;
+    boolean existed = objects.remove(key) != null;
+    if (existed) {
+      watchers.forEach(watcher -> watcher.deleted(key));
+    }
+    return existed;
   }
 
   List<ObjectStore.Entry> list(String directory, String after) {
-    String prefix = directory.isEmpty() ? "" : directory + "/";
+    String prefix = directory.isEmpty() || directory.endsWith("/") ? directory : directory + "/";
     Map<String, ObjectStore.Entry> children = new LinkedHashMap<>();
     objects.forEach(
         (key, stored) -> {
@@ -65,10 +78,11 @@ final class Bucket {
                   ? key.substring(prefix.length()).split("/", 2)
                   : new String[] {""};
           if (parts[0].compareTo(after) > 0) {
+            long wholeSeconds = stored.modifiedMillis() / 1000 * 1000; // As S3 lists them.
             children.put(
                 parts[0],
                 new ObjectStore.Entry(
-                    parts[0], parts.length > 1, stored.content().length, stored.modifiedMillis()));
+                    parts[0], parts.length > 1, stored.content().length, wholeSeconds));
           }
         });
     return List.copyOf(children.values());

@@ -1,168 +1,159 @@
 package io.voltlake.sink.simulation;
 
-import io.voltlake.sink.commit.Batch;
-import io.voltlake.sink.commit.Committer;
-import io.voltlake.sink.commit.DataFile;
-import io.voltlake.sink.commit.DataFiles;
-import io.voltlake.sink.commit.Partitioning;
-import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Role;
-import io.voltlake.sink.commit.Table;
-import io.voltlake.sink.commit.TableId;
-import io.voltlake.sink.commit.TableSpec;
-import io.voltlake.sink.commit.TableState;
-import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.delta.DeltaTableLog;
-import io.voltlake.sink.delta.LogSegment;
-import io.voltlake.sink.lake.Lease;
-import io.voltlake.sink.maintenance.Checkpointing;
-import io.voltlake.sink.maintenance.Compaction;
-import io.voltlake.sink.maintenance.OpenTable;
-import io.voltlake.sink.maintenance.Vacuum;
-import io.voltlake.sink.parquet.Compression;
-import io.voltlake.sink.parquet.ParquetFiles;
+import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.lake.LakeObserver;
+import io.voltlake.sink.lake.Platform;
+import io.voltlake.sink.maintenance.Housekeeper;
+import io.voltlake.sink.simulation.SimulatedStore.Request;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.LongSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
-/**
- * A daemon or a command: the production lease, committer, log and housekeeping, with no threads.
- */
-final class SimulatedProcess implements OpenTable {
-  private static final Settings SETTINGS = new Settings(Map.of("compaction.min.files", "3"));
-  private static final Duration LEASE = Duration.ofSeconds(10);
-  private static final String RETENTION = "interval 300 seconds";
-  private static final int CHECKPOINT_INTERVAL = 3;
-  private static final TableSpec SPEC =
-      new TableSpec(
-          TableId.of("orders"),
-          "voltdb",
-          Partitioning.BY_EXPORT_DATE,
-          Set.of(),
-          Map.of(
-              "delta.deletedFileRetentionDuration",
-              RETENTION,
-              "delta.logRetentionDuration",
-              RETENTION),
-          Map.of(),
-          false);
+/** A daemon or a command: threads that pause and die together, and a clock that may be wrong. */
+final class SimulatedProcess {
+  private final World world;
+  private final Scheduler scheduler;
+  private final String name;
+  private final long skew;
+  private final CompletableFuture<Boolean> ended;
+  private CompletableFuture<Boolean> resumed = CompletableFuture.completedFuture(true);
 
-  private final ObjectStore store;
-  private final InstantSource clock;
-  private final Lease lease;
-  private final boolean guest;
-  private final boolean fenced;
-  private Role role;
-  private DeltaTableLog log;
-  private Committer committer;
-  private long checkpointed = -1;
-
-  SimulatedProcess(
-      Function<LongSupplier, ObjectStore> connect,
-      InstantSource clock,
-      String seat,
-      boolean guest,
-      boolean fenced) {
-    this.store = connect.apply(() -> role instanceof Role.Owner owner ? owner.epoch() : 0);
-    this.clock = clock;
-    this.guest = guest;
-    this.fenced = fenced;
-    this.lease = new Lease(store, LEASE, seat, () -> clock.millis() * 1_000_000);
-    if (guest) {
-      assume(new Role.Guest());
-    }
+  SimulatedProcess(World world, String name) {
+    this.world = world;
+    this.scheduler = world.scheduler;
+    this.name = name;
+    this.skew = world.random.nextLong(-world.weather.skew(), world.weather.skew() + 1);
+    this.ended = scheduler.newFuture();
   }
 
-  private void assume(Role assumed) {
-    role = assumed;
-    log = new DeltaTableLog(store, clock);
-    committer =
-        new Committer(
-            SPEC, fenced ? assumed : new Role.Guest(), new Table(log, files()), null, clock);
+  String name() {
+    return name;
   }
 
-  boolean writes() {
-    return role != null;
+  boolean isAlive() {
+    return !ended.isDone();
   }
 
-  void tendLease() throws IOException {
-    if (!guest) {
-      lease.step();
-      Role held = lease.held().orElse(null);
-      if (held == null) {
-        role = null;
-      } else if (!held.equals(role)) {
-        assume(held);
-        committer.claim();
-      }
-    }
+  /** Runs the process's main thread, and waits until that ends or the process dies. */
+  void run(World.Work main) {
+    scheduler.start(
+        0,
+        this::isAlive,
+        () -> {
+          world.tolerateFaults(main);
+          ended.complete(true);
+        });
+    scheduler.await(ended, Integer.MAX_VALUE);
   }
 
-  void append(List<Batch> batches) throws IOException {
+  void crash() {
+    world.count("a crash");
+    ended.complete(false);
+    throw new Scheduler.Killed();
+  }
+
+  /** Stops every thread of the process at its next request. */
+  void pause(CompletableFuture<?> until, long mostMillis) {
+    CompletableFuture<Boolean> over = scheduler.newFuture();
+    resumed = over;
     try {
-      committer.append(batches);
-    } catch (Refusal refusal) {
-      if (refusal.reason() == Refusal.Reason.NOT_WRITER) {
-        lease.outrankedBy(committer.state().epoch());
-      }
-      throw refusal;
+      scheduler.await(until, mostMillis);
+    } finally {
+      over.complete(true);
     }
   }
 
-  void checkpointIfDue() throws IOException {
-    LogSegment segment = log.segment();
-    if (segment.version() == log.lastCommitted()
-        && segment.version() > checkpointed
-        && segment.length() >= CHECKPOINT_INTERVAL) {
-      checkpointed = segment.version();
-      Checkpointing.write(this, segment, committer.state().definition());
+  boolean isPaused() {
+    return !resumed.isDone();
+  }
+
+  void waitWhilePaused() {
+    while (isPaused()) {
+      scheduler.await(resumed, Integer.MAX_VALUE);
     }
   }
 
-  void compact() throws IOException {
-    if (log.state().isPresent()) {
-      Compaction compaction = new Compaction(this, () -> false);
-      TableState state = snapshot();
-      for (List<DataFile> inputs : compaction.due(state.files().values())) {
-        compaction.merge(state.definition(), inputs);
-      }
+  long nanos() {
+    return scheduler.now() * 1_000_000;
+  }
+
+  /** The store, for requests that are made under this epoch. */
+  ObjectStore store(long epoch) {
+    return new SimulatedStore(
+        world.bucket,
+        new SimulatedStore.Link() {
+          @Override
+          public <T> T send(Request request, Supplier<T> effect) throws IOException {
+            return world.network.send(SimulatedProcess.this, request, effect);
+          }
+
+          @Override
+          public long epoch() {
+            return epoch;
+          }
+        },
+        "");
+  }
+
+  Lake guest() {
+    return open(new Role.Guest(), epoch -> {});
+  }
+
+  /** The production lake, on this process's clock and threads. */
+  Lake open(Role role, LongConsumer fenced) {
+    ObjectStore store = store(role instanceof Role.Owner owner ? owner.epoch() : 0);
+    return Lake.on(new Threads(), world.settings, store, role, LakeObserver.NONE, fenced);
+  }
+
+  private final class Threads implements Platform {
+    private final Housekeeper housekeeper = new Housekeeper(threads());
+    private boolean closed;
+
+    @Override
+    public InstantSource clock() {
+      return () -> Instant.ofEpochMilli(scheduler.now() + skew);
     }
-  }
 
-  void vacuum() throws IOException {
-    if (log.state().isPresent()) {
-      new Vacuum(this, () -> false).run(false);
+    @Override
+    public long nanos() {
+      return SimulatedProcess.this.nanos();
     }
-  }
 
-  @Override
-  public Settings settings() {
-    return SETTINGS;
-  }
+    @Override
+    public Executor threads() {
+      return task -> scheduler.start(world.random.nextInt(3), SimulatedProcess.this::isAlive, task);
+    }
 
-  @Override
-  public ObjectStore store() {
-    return store;
-  }
+    @Override
+    public void after(Duration delay, Runnable task) {
+      scheduler.start(delay.toMillis() + 1, () -> isAlive() && !closed, task);
+    }
 
-  @Override
-  public DataFiles files() {
-    return new ParquetFiles(store, Compression.NONE);
-  }
+    @Override
+    public <T> CompletableFuture<T> newFuture() {
+      return scheduler.newFuture();
+    }
 
-  @Override
-  public InstantSource clock() {
-    return clock;
-  }
+    @Override
+    public Housekeeper housekeeper() {
+      return housekeeper;
+    }
 
-  @Override
-  public <T> T inTurn(Turn<T> turn) throws IOException {
-    return turn.take(committer, log);
+    @Override
+    public long stageBytes() {
+      return world.weather.stageBytes();
+    }
+
+    @Override
+    public void close() {
+      closed = true;
+    }
   }
 }

@@ -6,74 +6,55 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/**
- * One process's view of objects in memory. Before each request the process may die, or sleep while
- * the world goes on; a request may be refused, lose its reply, or take effect long afterwards.
- */
-final class SimulatedStore implements ObjectStore {
-  /** The death of a process, which no handler in it may survive. */
-  static final class Crash extends VirtualMachineError {
-    private static final long serialVersionUID = 1;
+/** One process's view of the bucket, below a prefix. */
+record SimulatedStore(Bucket bucket, Link link, String prefix) implements ObjectStore {
+  enum Verb {
+    READ,
+    LIST,
+    CREATE,
+    PUT,
+    DELETE
   }
 
-  /** What happens to one request. */
-  enum Fate {
-    NORMAL,
-    REFUSED,
-    REPLY_LOST,
-    LANDS_LATE,
-    ALSO_LANDS_LATE,
-    CRASH_BEFORE,
-    CRASH_AFTER
-  }
+  record Request(Verb verb, String key) {}
 
-  private final Bucket bucket;
-  private final Supplier<Fate> fates;
-  private final Consumer<Runnable> later;
-  private final LongSupplier epoch;
+  /** Carries requests to the bucket. */
+  interface Link {
+    Link PERFECT =
+        new Link() {
+          @Override
+          public <T> T send(Request request, Supplier<T> effect) {
+            return effect.get();
+          }
+        };
 
-  SimulatedStore(
-      Bucket bucket, Supplier<Fate> fates, Consumer<Runnable> later, LongSupplier epoch) {
-    this.bucket = bucket;
-    this.fates = fates;
-    this.later = later;
-    this.epoch = epoch;
-  }
+    <T> T send(Request request, Supplier<T> effect) throws IOException;
 
-  private <T> T request(Supplier<T> effect) throws IOException {
-    Fate fate = fates.get();
-    if (fate == Fate.LANDS_LATE || fate == Fate.ALSO_LANDS_LATE) {
-      later.accept(effect::get);
+    /** The epoch under which the sender writes, or 0. */
+    default long epoch() {
+      return 0;
     }
-    T result =
-        fate == Fate.REFUSED || fate == Fate.LANDS_LATE || fate == Fate.CRASH_BEFORE
-            ? null
-            : effect.get();
-    return switch (fate) {
-      case NORMAL, ALSO_LANDS_LATE -> result;
-      case CRASH_BEFORE, CRASH_AFTER -> throw new Crash();
-      case REFUSED, REPLY_LOST, LANDS_LATE -> throw new IOException("simulated " + fate);
-    };
+  }
+
+  private <T> T send(Verb verb, String key, Supplier<T> effect) throws IOException {
+    return link.send(new Request(verb, prefix + key), effect);
   }
 
   @Override
   public String uri(String key) {
-    return "sim://orders/" + key;
+    return "sim://lake/" + prefix + key;
   }
 
-  /** The lease and the one table share the root, where their keys do not collide. */
   @Override
   public ObjectStore at(String directory) {
-    return this;
+    return new SimulatedStore(bucket, link, prefix + directory + "/");
   }
 
   @Override
   public Optional<byte[]> read(String key) throws IOException {
-    return request(() -> bucket.get(key));
+    return send(Verb.READ, key, () -> bucket.get(prefix + key));
   }
 
   @Override
@@ -84,13 +65,12 @@ final class SimulatedStore implements ObjectStore {
 
   @Override
   public boolean putIfAbsent(String key, byte[] content) throws IOException {
-    long author = epoch.getAsLong();
-    return request(() -> bucket.putIfAbsent(key, content, author));
+    return send(Verb.CREATE, key, () -> bucket.putIfAbsent(prefix + key, content, link.epoch()));
   }
 
   @Override
   public void put(String key, byte[] content) throws IOException {
-    request(() -> bucket.put(key, content));
+    send(Verb.PUT, key, () -> bucket.put(prefix + key, content));
   }
 
   @Override
@@ -116,12 +96,12 @@ final class SimulatedStore implements ObjectStore {
 
   @Override
   public void delete(String key) throws IOException {
-    request(() -> bucket.delete(key));
+    send(Verb.DELETE, key, () -> bucket.delete(prefix + key));
   }
 
   @Override
   public void list(String directory, String after, Visitor visitor) throws IOException {
-    for (Entry entry : request(() -> bucket.list(directory, after))) {
+    for (Entry entry : send(Verb.LIST, directory, () -> bucket.list(prefix + directory, after))) {
       visitor.visit(entry);
     }
   }

@@ -1,112 +1,157 @@
 package io.voltlake.sink.simulation;
 
-import io.voltlake.sink.commit.Batch;
+import io.voltlake.connector.row.Block;
 import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.commit.Rows.Id;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** A database that exports, and that sometimes repeats itself, skips rows or goes back in time. */
-final class SimulatedVolt {
-  private static final int PARTITIONS = 3;
+/**
+ * A database that exports one stream. It sometimes skips rows or goes back in time, adds columns,
+ * and changes the type of {@code amount}: from INTEGER to BIGINT, which a migration widens, and on
+ * to VARCHAR, for which it sets the old values aside.
+ */
+final class SimulatedVolt implements Actor {
+  /** An exported row, with the stream's columns at the time, written as in "id BIGINT". */
+  record Row(Id id, List<String> columns) {
+    Map<String, Object> values() {
+      Map<String, Object> values = new TreeMap<>();
+      columns.forEach(column -> values.put(column.split(" ")[0], valueOf(column)));
+      return values;
+    }
 
+    private Object valueOf(String column) {
+      long value = id.sequence() + (column.startsWith("id ") ? 0 : 1000L * column.length());
+      return column.endsWith("VARCHAR") ? "text " + value : (Object) value;
+    }
+  }
+
+  static final String STREAM = "orders";
+  static final int PARTITIONS = 3;
+
+  private static final List<String> AMOUNTS =
+      List.of("amount INTEGER", "amount BIGINT", "amount VARCHAR");
+
+  private final World world;
   private final Random random;
-  private final boolean inOrder;
   private final long[] next = {1, 1, 1};
-  private final List<List<Id>> waiting = new ArrayList<>();
-  private final List<Id> exported = new ArrayList<>();
-  private long lastMicros;
-  private int rewinds;
+  private final List<Deque<List<Row>>> waiting =
+      Stream.<Deque<List<Row>>>generate(ArrayDeque::new).limit(PARTITIONS).toList();
+  private final Map<Id, Row> exported = new LinkedHashMap<>();
+  private final Set<Id> rolledBack = new HashSet<>();
+  private List<String> columns = List.of("id BIGINT", AMOUNTS.get(0));
+  private long downtimeMicros;
   private long skipped;
 
-  /** {@code inOrder} is the direct route; otherwise it is like Kafka or files. */
-  SimulatedVolt(Random random, boolean inOrder) {
-    this.random = random;
-    this.inOrder = inOrder;
+  SimulatedVolt(World world) {
+    this.world = world;
+    this.random = world.random;
+  }
+
+  @Override
+  public void start() {
+    world.sometimes(60, this::transact);
+    if (random.nextBoolean()) {
+      world.sometimes(2, this::alter);
+    }
+    // Not both, so that each can be counted.
+    world.sometimes(2, random.nextInt(3) == 0 ? this::skip : this::recover);
+  }
+
+  private void transact() {
+    int first = random.nextInt(PARTITIONS);
+    for (int more = random.nextInt(4) == 0 ? PARTITIONS : 1; more > 0; more--) {
+      transact((first + more) % PARTITIONS);
+    }
   }
 
   /** Makes one block. Its times do not always rise, and often tie. */
-  void transact(long nowMillis) {
-    transact(random.nextInt(PARTITIONS), nowMillis);
-  }
-
-  private void transact(int partition, long nowMillis) {
-    lastMicros = Math.max(lastMicros, nowMillis * 1000);
-    List<Id> block = new ArrayList<>();
-    for (int rows = 1 + random.nextInt(5); rows > 0; rows--) {
-      block.add(new Id(partition, next[partition]++, lastMicros - 1000L * random.nextInt(3)));
+  private void transact(int partition) {
+    long micros = world.scheduler.now() * 1000 + downtimeMicros;
+    List<Row> block = new ArrayList<>();
+    for (int rows = random.nextInt(1, 6); rows > 0; rows--) {
+      Id id = new Id(partition, next[partition]++, micros - 1000L * random.nextInt(3));
+      block.add(new Row(id, columns));
     }
-    waiting.add(block);
-    exported.addAll(block);
+    block.forEach(row -> exported.put(row.id(), row));
+    waiting.get(partition).add(block);
   }
 
-  /** Recovers one partition to an earlier point, so that it reuses sequence numbers. */
-  void rewind(long nowMillis) {
+  private void alter() {
+    List<String> changed = new ArrayList<>(columns);
+    int amount = AMOUNTS.indexOf(columns.get(1));
+    if (amount + 1 < AMOUNTS.size() && random.nextInt(3) > 0) {
+      changed.set(1, AMOUNTS.get(amount + 1));
+    } else {
+      changed.add("extra" + columns.size() + " BIGINT");
+    }
+    columns = List.copyOf(changed);
+  }
+
+  /** Recovers from a snapshot taken at some earlier time, so that sequence numbers are reused. */
+  private void recover() {
+    if (exported.isEmpty()) {
+      return;
+    }
+    List<Id> standing = exported.keySet().stream().filter(id -> !rolledBack.contains(id)).toList();
+    for (Id id : standing.subList(random.nextInt(standing.size()), standing.size())) {
+      rolledBack.add(id);
+      next[(int) id.partition()] = Math.min(next[(int) id.partition()], id.sequence());
+    }
+    downtimeMicros += 30 * Rows.SECOND;
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      transact(partition);
+    }
+  }
+
+  /** Loses rows, as a released export does. */
+  private void skip() {
     int partition = random.nextInt(PARTITIONS);
-    if (next[partition] > 1 && skipped == 0) {
-      next[partition] = 1 + random.nextLong(next[partition] - 1);
-      lastMicros = Math.max(lastMicros, nowMillis * 1000) + 10 * Rows.SECOND;
-      rewinds++;
-      transact(partition, nowMillis);
-    }
+    int rows = random.nextInt(1, 5);
+    next[partition] += rows;
+    skipped += rows;
+    transact(partition);
   }
 
-  /** Loses rows, as a released export does. Not mixed with rewinds, so that both can be counted. */
-  void skip(long nowMillis) {
-    if (rewinds == 0) {
-      int partition = random.nextInt(PARTITIONS);
-      int rows = 1 + random.nextInt(4);
-      next[partition] += rows;
-      skipped += rows;
-      transact(partition, nowMillis);
-    }
+  /** The blocks of a partition that are not acknowledged, oldest first. */
+  Deque<List<Row>> waiting(int partition) {
+    return waiting.get(partition);
   }
 
-  /** A few blocks that are not acknowledged, and perhaps some rows again. */
-  List<List<Id>> nextDelivery() {
-    List<List<Id>> blocks = new ArrayList<>();
-    Set<Long> partitions = new HashSet<>();
-    for (List<Id> block : waiting) {
-      if (inOrder
-          ? partitions.add(block.get(0).partition())
-          : blocks.size() < 3 && random.nextInt(3) > 0) {
-        blocks.add(block);
+  /** One block for each run of rows that have the same columns. */
+  static List<Block> blocks(List<Row> rows) {
+    List<Block> blocks = new ArrayList<>();
+    for (int from = 0, to = 0; from < rows.size(); from = to) {
+      List<String> columns = rows.get(from).columns();
+      Rows block = new Rows(columns.toArray(String[]::new));
+      for (; to < rows.size() && rows.get(to).columns().equals(columns); to++) {
+        block.add(rows.get(to).id(), columns.stream().map(rows.get(to)::valueOf).toArray());
       }
-    }
-    if (!exported.isEmpty() && random.nextInt(4) == 0) {
-      int from = random.nextInt(exported.size());
-      blocks.add(
-          exported.stream()
-              .skip(from)
-              .limit(8)
-              .filter(row -> !inOrder || waiting.stream().noneMatch(block -> block.contains(row)))
-              .toList());
+      blocks.add(block.build());
     }
     return blocks;
   }
 
-  Batch batch(List<Id> rows) {
-    return new Batch("orders", List.of(Rows.of(rows)), Map.of(), Batch.CAUGHT_UP, inOrder);
+  @Override
+  public boolean isSettled() {
+    return waiting.stream().allMatch(Deque::isEmpty);
   }
 
-  void acknowledged(List<Id> block) {
-    waiting.remove(block);
+  Map<Id, Row> exported() {
+    return exported;
   }
 
-  boolean isDrained() {
-    return waiting.isEmpty();
-  }
-
-  Set<Id> exported() {
-    return new HashSet<>(exported);
-  }
-
-  int rewinds() {
-    return rewinds;
+  Set<Id> rolledBack() {
+    return rolledBack;
   }
 
   long skipped() {

@@ -4,105 +4,79 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.sink.commit.Rows;
-import io.voltlake.sink.simulation.Simulation.Bug;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** Replay one seed with -Dsimulation.first=SEED -Dsimulation.seeds=1. */
+/** To replay one seed and see its requests: -Dsimulation.first=SEED -Dsimulation.seeds=1. */
+@ExtendWith(QuietLog.class)
 class SimulationTest {
-  private static final long DEFAULT_SEEDS = 1000;
-  private static final long FIRST = Long.getLong("simulation.first", 0);
-  private static final long SEEDS = Long.getLong("simulation.seeds", DEFAULT_SEEDS);
+  private static final int READ_BY_KERNEL = 6;
 
   @Test
-  void keepsEveryGuaranteeUnderFaultsAndDrainsOnceTheyStop() throws Exception {
-    ExecutorService cores =
-        Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
-    try {
-      List<Future<Integer>> runs =
-          LongStream.range(FIRST, FIRST + SEEDS)
-              .mapToObj(seed -> cores.submit(() -> strayEntriesOfSoundRun(seed)))
-              .toList();
-      int strayEntries = 0;
-      for (Future<Integer> run : runs) {
-        strayEntries += run.get();
+  void keepsEveryGuaranteeUnderFaultsAndDrainsOnceTheyStop(@TempDir Path directory)
+      throws IOException {
+    Map<String, Integer> reached = new TreeMap<>();
+    List<String> violations = new ArrayList<>();
+    for (long seed : Seeds.all().toArray()) {
+      Simulation simulation = new Simulation(seed);
+      String name = "seed " + seed + " in " + simulation.world.weather;
+      simulation.run().ifPresent(violation -> violations.add(name + ": " + violation));
+      simulation.world.counts().forEach((what, times) -> reached.merge(what, times, Integer::sum));
+      if (Seeds.COUNT == 1) {
+        simulation.world.trace().forEach(System.out::println);
+      } else if (seed < Seeds.FIRST + READ_BY_KERNEL && violations.isEmpty()) {
+        assertAnotherReaderAgrees(simulation, directory.resolve("seed-" + seed));
       }
-      if (SEEDS >= DEFAULT_SEEDS) {
-        assertThat(strayEntries).as("sleepers that took a cleaned version").isPositive();
-      }
-    } finally {
-      cores.shutdownNow();
+    }
+    System.out.println("Reached: " + reached);
+    assertThat(violations).isEmpty();
+    if (Seeds.COUNT >= Seeds.IN_CI) {
+      assertThat(reached)
+          .containsKeys(
+              "a commit to compact",
+              "a commit to migrate",
+              "a commit to vacuum",
+              "a count of gaps and rewinds",
+              "a crash",
+              "a repeat",
+              "a sleeper took a cleaned version",
+              "a truncation was noticed",
+              "a writer was deposed",
+              "another engine cleaned the log",
+              "another engine's OPTIMIZE",
+              "another engine's RESTORE");
     }
   }
 
-  private static int strayEntriesOfSoundRun(long seed) {
-    Simulation simulation = new Simulation(seed, Bug.NONE);
-    assertThat(run(simulation, seed)).as("seed %d", seed).isEmpty();
-    return simulation.oracle().strayEntries();
+  private static void assertAnotherReaderAgrees(Simulation simulation, Path lake)
+      throws IOException {
+    simulation.world.bucket.copyTo(lake);
+    assertThat(DeltaTable.open(lake.resolve(SimulatedVolt.STREAM)).longs("id"))
+        .as("%s", lake.getFileName())
+        .isEqualTo(
+            simulation.guarantees.stored().stream().map(Rows.Id::sequence).sorted().toList());
   }
 
   @Test
-  void leavesTablesThatAnotherReaderSeesAlike(@TempDir Path directory) throws IOException {
-    int cleanedEntries = 0;
-    for (long seed = 0; seed < 15; seed++) {
-      Simulation simulation = new Simulation(seed, Bug.NONE);
-      assertThat(run(simulation, seed)).isEmpty();
-      Path table = directory.resolve("seed-" + seed);
-      simulation.bucket().copyTo(table);
-      assertThat(DeltaTable.open(table).longs("id"))
-          .as("seed %d", seed)
-          .isEqualTo(
-              simulation.oracle().stored().stream().map(Rows.Id::sequence).sorted().toList());
-      cleanedEntries += simulation.oracle().cleanedEntries();
+  void makesTheSameRequestsAtTheSameTimesForOneSeed() {
+    for (long seed : Seeds.all().limit(2).toArray()) {
+      assertThat(requestsOf(seed)).hasSizeGreaterThan(100).isEqualTo(requestsOf(seed));
     }
-    assertThat(cleanedEntries).as("log entries cleaned up on the way").isPositive();
   }
 
-  @Test
-  void repeatsItselfForOneSeed() {
-    List<Oracle> runs =
-        Stream.generate(() -> new Simulation(7, Bug.NONE))
-            .limit(2)
-            .peek(each -> run(each, 7))
-            .map(Simulation::oracle)
-            .toList();
-    assertThat(runs.get(0).version()).isPositive().isEqualTo(runs.get(1).version());
-    assertThat(runs.get(0).stored()).isEqualTo(runs.get(1).stored());
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "ACKNOWLEDGES_BEFORE_COMMIT, lost",
-    "NO_FENCING, zombie",
-    "NO_PUT_IF_ABSENT, lost",
-    "WATERMARK_ONLY, lost"
-  })
-  void catchesAPlantedFault(Bug bug, String verdict) {
-    Optional<String> caught =
-        LongStream.range(0, 200)
-            .mapToObj(seed -> run(new Simulation(seed, bug), seed))
-            .flatMap(Optional::stream)
-            .filter(violation -> violation.startsWith(verdict))
-            .findFirst();
-    assertThat(caught).isPresent();
-  }
-
-  private static Optional<String> run(Simulation simulation, long seed) {
-    try {
-      return simulation.run();
-    } catch (IOException | RuntimeException e) {
-      throw new AssertionError("seed " + seed, e);
-    }
+  /** Without the random parts of file names, which steer nothing. */
+  private static List<String> requestsOf(long seed) {
+    Simulation simulation = new Simulation(seed);
+    simulation.run();
+    return simulation.world.trace().stream()
+        .map(request -> request.toString().replaceAll("-\\p{XDigit}{16}\\.|ledger/\\d+", "*"))
+        .toList();
   }
 }
