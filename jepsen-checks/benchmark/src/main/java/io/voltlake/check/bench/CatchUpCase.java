@@ -7,28 +7,21 @@ import io.voltlake.check.minio.MinioServer;
 import io.voltlake.check.minio.Request;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 
 /** How fast the export catches up after an outage of a slow store, while the load goes on. */
-final class CatchUpCase implements BenchCase {
+final class CatchUpCase extends BenchCase {
   private static final double TRANSACTIONS_PER_SECOND = 10_000;
   private static final Duration FLUSH = Duration.ofSeconds(1);
   private static final Duration LATENCY = Duration.ofMillis(100);
   private static final Duration WARM_UP = Duration.ofSeconds(15);
   private static final Duration OUTAGE = Duration.ofSeconds(60);
 
-  @Override
-  public String name() {
-    return "catch-up";
+  CatchUpCase() {
+    super("catch-up", Target.atLeast("ratio", 3));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atLeast("ratio", 3));
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     try (MinioServer minio = MinioServer.start(trial.directory().resolve("minio"));
         FaultProxy proxy = FaultProxy.start(minio.endpoint());
         BenchLake lake = BenchLake.on(minio, trial).set(proxy.settings()).start();

@@ -8,22 +8,16 @@ import java.util.List;
  * Shows what the fast path for splitting CSV gains. The same rows are imported twice: quoted as the
  * exporter quotes, and with no quotes around the last field, which sends them to the CSV library.
  */
-final class CsvCase implements BenchCase {
+final class CsvCase extends BenchCase {
   private static final int FILES = 3000;
   private static final int ROWS_PER_FILE = 1000;
 
-  @Override
-  public String name() {
-    return "import-csv";
+  CsvCase() {
+    super("import-csv");
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of();
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException, InterruptedException {
+  Figures run(Trial trial) throws IOException, InterruptedException {
     long files = trial.count(FILES);
     Figures figures = new Figures();
     for (String side : List.of("fast", "library")) {

@@ -3,7 +3,6 @@ package io.voltlake.check.bench;
 import io.voltlake.check.cluster.Waiting;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 
 /**
  * What cuts at the default interval cost VoltDB at full load. A machine's speed drifts by more than
@@ -11,26 +10,20 @@ import java.util.List;
  * compares the rate over whole intervals with the rate in their last parts, when the cut is long
  * done.
  */
-final class CutCostCase implements BenchCase {
+final class CutCostCase extends BenchCase {
   private static final Duration FLUSH = Duration.ofSeconds(1);
   private static final Duration WARM_UP = Duration.ofSeconds(45);
   private static final long INTERVAL_MILLIS = 10_000;
   private static final long CUT_MILLIS = 4000;
   private static final long INTERVALS = 18;
 
-  @Override
-  public String name() {
-    return "cuts";
-  }
-
-  @Override
-  public List<Target> targets() {
+  CutCostCase() {
     // Cuts that are dropped would cost little and prove nothing.
-    return List.of(Target.atLeast("ratio", 0.98), Target.atLeast("published_share", 0.9));
+    super("cuts", Target.atLeast("ratio", 0.98), Target.atLeast("published_share", 0.9));
   }
 
   @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     try (BenchLake lake = BenchLake.onDisk(trial);
         BenchVolt volt = BenchVolt.feeding(lake, trial, FLUSH);
         Inserts inserts = volt.inserts()) {

@@ -4,11 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 
 /** How fast a backlog leaves VoltDB for Voltlake, and for an idle connector. */
-final class DrainCase implements BenchCase {
+final class DrainCase extends BenchCase {
   private static final Duration FLUSH = Duration.ofSeconds(1);
 
   private static final long BACKLOG_ROWS = 3_000_000;
@@ -18,18 +17,12 @@ final class DrainCase implements BenchCase {
     void set(boolean closed) throws IOException;
   }
 
-  @Override
-  public String name() {
-    return "drain";
+  DrainCase() {
+    super("drain", Target.atLeast("ratio", 0.25));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atLeast("ratio", 0.25));
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     Figures figures = new Figures();
     Trial idle = trial.side("idle");
     try (BenchVolt volt = BenchVolt.idle(idle, FLUSH)) {

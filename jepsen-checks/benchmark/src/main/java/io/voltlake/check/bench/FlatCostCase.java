@@ -1,30 +1,23 @@
 package io.voltlake.check.bench;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 /**
  * A table's commits, heap and start-up should cost the same after 20,000 commits as after 2,000.
  */
-final class FlatCostCase implements BenchCase {
+final class FlatCostCase extends BenchCase {
   private static final long COMMITS = 2000;
   private static final int BLOCK_ROWS = 100;
   private static final int RESTARTS = 3;
 
-  @Override
-  public String name() {
-    return "flat-cost";
+  FlatCostCase() {
+    super(
+        "flat-cost",
+        Target.atMost("commit_ratio", 1.5),
+        Target.atMost("heap_ratio", 1.5),
+        Target.atMost("start_ratio", 1.5));
   }
 
   @Override
-  public List<Target> targets() {
-    return Stream.of("commit_ratio", "heap_ratio", "start_ratio")
-        .map(figure -> Target.atMost(figure, 1.5))
-        .toList();
-  }
-
-  @Override
-  public Figures run(Trial trial) {
+  Figures run(Trial trial) {
     Figures figures = new Figures();
     long commits = Math.max(4, trial.count(COMMITS));
     WireFeed feed = new WireFeed(Event.STREAM, 1);

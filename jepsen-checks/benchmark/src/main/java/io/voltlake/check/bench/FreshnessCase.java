@@ -16,26 +16,26 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The time from a row's transaction in VoltDB until a reader can see its commit. */
-record FreshnessCase(boolean onMinio, Duration flushInterval) implements BenchCase {
+final class FreshnessCase extends BenchCase {
   private static final double TRANSACTIONS_PER_SECOND = 10_000;
   private static final Duration WARM_UP = Duration.ofSeconds(20);
   private static final Duration MEASURED = Duration.ofSeconds(30);
   private static final Duration POLL = Duration.ofMillis(10);
 
-  @Override
-  public String name() {
-    return "freshness-" + (onMinio ? "minio-" : "disk-") + flushInterval.toMillis() + "ms";
-  }
+  private final boolean onMinio;
+  private final Duration flushInterval;
 
-  @Override
-  public List<Target> targets() {
-    return List.of(
+  FreshnessCase(boolean onMinio, Duration flushInterval) {
+    super(
+        "freshness-" + (onMinio ? "minio-" : "disk-") + flushInterval.toMillis() + "ms",
         Target.atMost("p99_ms", flushInterval.toMillis() + 250.0),
         Target.atLeast("tx_per_s", 0.98 * TRANSACTIONS_PER_SECOND));
+    this.onMinio = onMinio;
+    this.flushInterval = flushInterval;
   }
 
   @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     if (!onMinio) {
       return run(trial, BenchLake.onDisk(trial));
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Imports many small files from one folder, which is the hardest layout, and then scans it again
  * with a hundredth more. Times run from launch to exit.
  */
-record ImportCase(String name, int files, String heap, List<Target> targets) implements BenchCase {
+final class ImportCase extends BenchCase {
   private static final int ROWS_PER_FILE = 10;
   private static final String PLACED = "2026-01-01 12:30:45.123";
   private static final int PARTITIONS = 4;
@@ -29,15 +29,24 @@ record ImportCase(String name, int files, String heap, List<Target> targets) imp
       "CREATE STREAM ORDERS (ID BIGINT, ITEMS INTEGER, RATIO FLOAT, PRICE DECIMAL,"
           + " NOTE VARCHAR(64), PLACED TIMESTAMP);";
 
+  private final int files;
+  private final String heap;
+
+  private ImportCase(String name, int files, String heap, Target... targets) {
+    super(name, targets);
+    this.files = files;
+    this.heap = heap;
+  }
+
   static List<BenchCase> all() {
     return List.of(
-        new ImportCase("import-50k", 50_000, "256m", List.of(Target.atMost("import.time_s", 60))),
-        new ImportCase("import-500k", 500_000, "512m", List.of()),
+        new ImportCase("import-50k", 50_000, "256m", Target.atMost("import.time_s", 60)),
+        new ImportCase("import-500k", 500_000, "512m"),
         new CsvCase());
   }
 
   @Override
-  public Figures run(Trial trial) throws IOException, InterruptedException {
+  Figures run(Trial trial) throws IOException, InterruptedException {
     long first = trial.count(files);
     long all = first + Math.max(1, first / 100);
     Path source = prepare(trial.directory());

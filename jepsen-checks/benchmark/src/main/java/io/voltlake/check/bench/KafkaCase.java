@@ -12,14 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** One topic into Delta, from launch to the last commit: Voltlake, then Spark. */
-final class KafkaCase implements BenchCase {
+final class KafkaCase extends BenchCase {
   private static final String TOPIC = "voltdbexportEVENTS";
   private static final long MESSAGES = 5_000_000;
   private static final int KAFKA_PARTITIONS = 4;
@@ -28,18 +27,12 @@ final class KafkaCase implements BenchCase {
   private static final long REPEATS_PER_FAILOVER = 2000;
   private static final Duration LIMIT = Duration.ofMinutes(30);
 
-  @Override
-  public String name() {
-    return "kafka";
+  KafkaCase() {
+    super("kafka", Target.atLeast("ratio", 3), Target.atMost("memory_ratio", 0.25));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atLeast("ratio", 3), Target.atMost("memory_ratio", 0.25));
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException, InterruptedException {
+  Figures run(Trial trial) throws IOException, InterruptedException {
     try (Child build = SparkJob.start(trial, "KafkaToDelta", "--build")) {
       build.awaitSuccess(LIMIT);
     }

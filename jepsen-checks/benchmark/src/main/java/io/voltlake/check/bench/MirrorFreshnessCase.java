@@ -13,26 +13,22 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The time from an update's transaction in VoltDB until a reader can see it in the mirror. */
-final class MirrorFreshnessCase implements BenchCase {
+final class MirrorFreshnessCase extends BenchCase {
   private static final long ROWS = 1_000_000;
   private static final double TRANSACTIONS_PER_SECOND = 10_000;
   private static final Duration WARM_UP = Duration.ofSeconds(15);
   private static final Duration MEASURED = Duration.ofSeconds(30);
   private static final int AFTER_UPDATE = 4;
 
-  @Override
-  public String name() {
-    return "mirror-freshness";
+  MirrorFreshnessCase() {
+    super(
+        "mirror-freshness",
+        Target.atMost("p99_ms", 3000),
+        Target.atLeast("tx_per_s", 0.98 * TRANSACTIONS_PER_SECOND));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(
-        Target.atMost("p99_ms", 3000), Target.atLeast("tx_per_s", 0.98 * TRANSACTIONS_PER_SECOND));
-  }
-
-  @Override
-  public Figures run(Trial trial) {
+  Figures run(Trial trial) {
     long rows = trial.count(ROWS);
     try (BenchLake lake = BenchLake.onDisk(trial).start();
         BenchVolt volt = MirroredVolt.start(lake, trial, rows);

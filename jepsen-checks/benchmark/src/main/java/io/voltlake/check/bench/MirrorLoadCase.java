@@ -10,24 +10,18 @@ import java.util.List;
 import java.util.Map;
 
 /** The first load of a mirror with no limit, and what a sync at the default rate costs VoltDB. */
-final class MirrorLoadCase implements BenchCase {
+final class MirrorLoadCase extends BenchCase {
   private static final long ROWS = 5_000_000;
   private static final Duration WARM_UP = Duration.ofSeconds(10);
   private static final Duration WINDOW = Duration.ofSeconds(2);
   private static final int WINDOWS = 8;
 
-  @Override
-  public String name() {
-    return "mirror-load";
+  MirrorLoadCase() {
+    super("mirror-load", Target.atLeast("rows_per_s", 200_000), Target.atLeast("kept", 0.9));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atLeast("rows_per_s", 200_000), Target.atLeast("kept", 0.9));
-  }
-
-  @Override
-  public Figures run(Trial trial) {
+  Figures run(Trial trial) {
     long rows = trial.count(ROWS);
     try (BenchLake lake = BenchLake.onDisk(trial).start();
         BenchVolt volt = MirroredVolt.start(lake, trial, rows)) {

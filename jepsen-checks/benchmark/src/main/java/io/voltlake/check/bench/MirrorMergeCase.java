@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Random updates to a large mirror, beside Spark's MERGE with deletion vectors on and off. */
-final class MirrorMergeCase implements BenchCase {
+final class MirrorMergeCase extends BenchCase {
   private static final long ROWS = 10_000_000;
   private static final long CHANGES = 100_000;
   private static final int WARM_UP_ROUNDS = 5;
@@ -16,18 +16,12 @@ final class MirrorMergeCase implements BenchCase {
   /** Enough to take in a full merge, which is due once a fifth of the rows are marked. */
   private static final int ROUNDS = 50;
 
-  @Override
-  public String name() {
-    return "mirror-merge";
+  MirrorMergeCase() {
+    super("mirror-merge", Target.atLeast("ratio", 10));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atLeast("ratio", 10));
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     Figures figures = new Figures();
     long changes = trial.count(CHANGES);
     try (MirrorFeed feed = new MirrorFeed(trial, trial.count(ROWS))) {

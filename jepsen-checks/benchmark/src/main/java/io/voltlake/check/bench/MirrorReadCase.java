@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reading a mirror after the rounds of an hour, beside reading it as it was first written. */
-final class MirrorReadCase implements BenchCase {
+final class MirrorReadCase extends BenchCase {
   private static final long ROWS = 2_000_000;
   private static final long CHANGES = 10_000;
   private static final int ROUNDS_IN_AN_HOUR = 360;
@@ -16,18 +16,12 @@ final class MirrorReadCase implements BenchCase {
 
   private static final int ROUNDS_BETWEEN = 5;
 
-  @Override
-  public String name() {
-    return "mirror-read";
+  MirrorReadCase() {
+    super("mirror-read", Target.atMost("ratio", 1.5));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atMost("ratio", 1.5));
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     List<DeltaTable> aged = new ArrayList<>();
     DeltaTable fresh;
     try (MirrorFeed feed = new MirrorFeed(trial, trial.count(ROWS))) {

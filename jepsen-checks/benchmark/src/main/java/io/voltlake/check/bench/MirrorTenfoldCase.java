@@ -1,25 +1,18 @@
 package io.voltlake.check.bench;
 
 import java.io.IOException;
-import java.util.List;
 
 /** Whether a round costs what its changes cost, whatever the size of the mirror. */
-final class MirrorTenfoldCase implements BenchCase {
+final class MirrorTenfoldCase extends BenchCase {
   private static final long CHANGES = 10_000;
   private static final int ROUNDS = 40;
 
-  @Override
-  public String name() {
-    return "mirror-tenfold";
+  MirrorTenfoldCase() {
+    super("mirror-tenfold", Target.atMost("ratio", 2));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atMost("ratio", 2));
-  }
-
-  @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     return new Figures()
         .put("small.round_ms", medianRound(trial.side("small"), 1_000_000))
         .put("large.round_ms", medianRound(trial.side("large"), 10_000_000))

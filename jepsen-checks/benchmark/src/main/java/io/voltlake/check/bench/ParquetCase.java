@@ -7,21 +7,15 @@ import java.util.List;
  * The upper bound on speed: Parquet-MR alone on the same rows, with nothing to receive, check or
  * commit.
  */
-final class ParquetCase implements BenchCase {
+final class ParquetCase extends BenchCase {
   private static final long ROWS = 5_000_000;
 
-  @Override
-  public String name() {
-    return "parquet";
+  ParquetCase() {
+    super("parquet");
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of();
-  }
-
-  @Override
-  public Figures run(Trial trial) throws InterruptedException {
+  Figures run(Trial trial) throws InterruptedException {
     List<String> command = Child.java("512m");
     command.addAll(
         List.of(

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Fifty streams at once: all of them busy, and then one busy among quiet ones. */
-final class StreamsCase implements BenchCase {
+final class StreamsCase extends BenchCase {
   private static final int STREAMS = 50;
   private static final long ROWS_PER_STREAM = 200_000;
   private static final int BUSY_PARTITIONS = 8;
@@ -17,22 +17,17 @@ final class StreamsCase implements BenchCase {
   private static final Duration QUIET_INTERVAL = Duration.ofSeconds(1);
   private static final Duration CONTENDED = Duration.ofSeconds(15);
 
-  @Override
-  public String name() {
-    return "streams";
-  }
-
-  @Override
-  public List<Target> targets() {
+  StreamsCase() {
     // A quiet stream is starved if its backlog grows, as it does once a commit outlasts a flush.
-    return List.of(
+    super(
+        "streams",
         Target.atMost("time_per_row_ratio", 1.2),
         Target.atMost("fifty.heap_mb", 256),
         Target.atMost("quiet.p99_ms", (double) QUIET_INTERVAL.toMillis()));
   }
 
   @Override
-  public Figures run(Trial trial) {
+  Figures run(Trial trial) {
     Figures figures = new Figures();
     try (BenchLake lake = BenchLake.onDisk(trial).start()) {
       long baseRows = trial.count(TenfoldCase.BASE_ROWS);

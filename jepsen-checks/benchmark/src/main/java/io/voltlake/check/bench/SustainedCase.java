@@ -3,28 +3,21 @@ package io.voltlake.check.bench;
 import io.voltlake.check.cluster.Waiting;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 
 /** How many transactions a second VoltDB keeps up with Voltlake, and with an idle connector. */
-final class SustainedCase implements BenchCase {
+final class SustainedCase extends BenchCase {
   private static final Duration FLUSH = Duration.ofSeconds(1);
   private static final Duration WARM_UP = Duration.ofSeconds(45);
   private static final Duration MEASURED = Duration.ofSeconds(30);
 
-  @Override
-  public String name() {
-    return "sustained";
-  }
-
-  @Override
-  public List<Target> targets() {
+  SustainedCase() {
     // A block is pending from its flush to its commit, so one flush interval's rows do not count as
     // a backlog.
-    return List.of(Target.atLeast("ratio", 0.8), Target.atMost("voltlake.backlog_s", 2));
+    super("sustained", Target.atLeast("ratio", 0.8), Target.atMost("voltlake.backlog_s", 2));
   }
 
   @Override
-  public Figures run(Trial trial) throws IOException {
+  Figures run(Trial trial) throws IOException {
     Figures figures = new Figures();
     try (BenchVolt volt = BenchVolt.idle(trial.side("idle"), FLUSH)) {
       measure("idle", volt, trial, figures);

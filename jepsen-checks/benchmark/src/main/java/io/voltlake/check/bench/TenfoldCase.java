@@ -3,22 +3,16 @@ package io.voltlake.check.bench;
 import java.util.List;
 
 /** Ten times the rows should take ten times as long, and no more heap. */
-final class TenfoldCase implements BenchCase {
+final class TenfoldCase extends BenchCase {
   static final int BLOCK_ROWS = 15_000;
   static final long BASE_ROWS = 2_000_000;
 
-  @Override
-  public String name() {
-    return "tenfold";
+  TenfoldCase() {
+    super("tenfold", Target.atMost("time_per_row_ratio", 1.2), Target.atMost("heap_ratio", 1.5));
   }
 
   @Override
-  public List<Target> targets() {
-    return List.of(Target.atMost("time_per_row_ratio", 1.2), Target.atMost("heap_ratio", 1.5));
-  }
-
-  @Override
-  public Figures run(Trial trial) {
+  Figures run(Trial trial) {
     Figures figures = new Figures();
     long rows = trial.count(BASE_ROWS);
     try (BenchLake lake = BenchLake.onDisk(trial).start()) {
