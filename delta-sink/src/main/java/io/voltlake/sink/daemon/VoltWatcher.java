@@ -1,5 +1,6 @@
 package io.voltlake.sink.daemon;
 
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.admin.Monitor;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.kafka.TopicEnds;
@@ -27,7 +28,8 @@ final class VoltWatcher implements Closeable {
   private final VoltDatabase volt;
   private final Monitor monitor;
   private final Predicate<String> included;
-  private final ExecutorService threads = Executors.newFixedThreadPool(2, VoltWatcher::thread);
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(2, DaemonThreads.named("voltlake-volt"));
 
   /** Starts both. {@code fenced} runs if another process has claimed the cuts table. */
   VoltWatcher(Settings settings, Lake streams, Lake owner, Monitor monitor, Runnable fenced) {
@@ -80,11 +82,5 @@ final class VoltWatcher implements Closeable {
       Thread.currentThread().interrupt();
     }
     volt.close();
-  }
-
-  private static Thread thread(Runnable task) {
-    Thread thread = new Thread(task, "voltlake-volt");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -1,5 +1,6 @@
 package io.voltlake.sink.lake;
 
+import io.voltlake.connector.wire.DaemonThreads;
 import io.voltlake.sink.maintenance.Housekeeper;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -9,16 +10,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** The real clocks, and real threads. */
 class SystemPlatform implements Platform {
-  private final ExecutorService threads = Executors.newCachedThreadPool(daemonThreads("table"));
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(DaemonThreads.named("voltlake-table"));
   private final ScheduledExecutorService timer =
       new ScheduledThreadPoolExecutor(
-          1, daemonThreads("tick"), new ThreadPoolExecutor.DiscardPolicy());
+          1, DaemonThreads.named("voltlake-tick"), new ThreadPoolExecutor.DiscardPolicy());
   private final Housekeeper housekeeper = new Housekeeper();
 
   @Override
@@ -61,13 +62,5 @@ class SystemPlatform implements Platform {
   public void close() {
     timer.shutdownNow();
     threads.shutdown();
-  }
-
-  private static ThreadFactory daemonThreads(String name) {
-    return task -> {
-      Thread thread = new Thread(task, "voltlake-" + name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 }
