@@ -137,7 +137,10 @@ final class StreamHealth {
     return committedWithin(IDLE_AFTER) ? StreamState.FLOWING : StreamState.IDLE;
   }
 
-  /** Freshness as long as rows are on their way. A late commit stops counting once none follows. */
+  /**
+   * The freshness while commits keep coming. Once they stop, only waiting rows count, so that one
+   * late commit does not leave an idle stream shown as behind.
+   */
   private Duration lag() {
     return committedWithin(STILL_CATCHING_UP) ? freshness().orElse(Duration.ZERO) : oldestWaiting();
   }

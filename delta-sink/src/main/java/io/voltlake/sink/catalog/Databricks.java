@@ -77,7 +77,7 @@ public final class Databricks {
     }
   }
 
-  /** IF NOT EXISTS is just as silent when the name belongs to some other table. */
+  /** IF NOT EXISTS also succeeds when the name belongs to another table, so check its location. */
   private void requireOurs(LakeTable table) throws IOException, InterruptedException {
     String name = registration.qualified(table.name());
     String found = location(execute("DESCRIBE DETAIL " + name));

@@ -75,7 +75,9 @@ public final class RewindRule {
   private @Nullable Span datedTail;
   private long awaited = NEVER;
 
-  /** A tail so far. A row that reaches {@code limit} shows that it is none. */
+  /**
+   * Rows that look like the tail so far. A later row whose time reaches {@code limit} disproves it.
+   */
   private record Tail(Span rows, long limit, boolean certain) {}
 
   /** {@code recoveredAt} is a time at which the database was down, if one is known. */
@@ -104,7 +106,8 @@ public final class RewindRule {
     }
     followSpans(sequence, old ? newest : replaced, old ? NEVER : newest);
     followTail(sequence, rows, replaced, newest);
-    // Unless one begins just where another ends, which the time of the replaced row gives away.
+    // A life begins here if this number has more rows than the last one. The count stays the same
+    // when another life ends here too, but then the time of the replaced row shows it.
     if (rows > previousRows || (replaced != ABSENT && replaced + OUTAGE > previousNewest)) {
       oldestNew = NEVER;
     }
@@ -118,7 +121,7 @@ public final class RewindRule {
     previousNewest = newest;
   }
 
-  /** A span grows for as long as one time still parts all its old rows from all its new ones. */
+  /** A span grows while all its rolled-back rows are older than all its rows that stand. */
   private void followSpans(long sequence, long newestDropped, long kept) {
     oldestKeptInSpan = Math.min(oldestKeptInSpan, kept);
     if (newestDropped == ABSENT) {

@@ -99,7 +99,7 @@ public final class DdlParser {
   }
 
   private void attempt(Definition table, Statement statement, Consumer<Definition> step) {
-    // Looked for first, because a fault can come before the clause.
+    // Checked before parsing, because a syntax error could come before the EXPORT clause.
     if (statement.contains("export", "to") || statement.contains("migrate", "to")) {
       table.markExported();
     }

@@ -61,7 +61,10 @@ final class PartitionSummary {
     return newestAtOne >= rolledBackAt + RewindRule.OUTAGE;
   }
 
-  /** Skips from a number, at most the last, over any long stretch that has no row. */
+  /**
+   * Moves forward over any long stretch of numbers with no row. {@code sequence} must not be past
+   * the last.
+   */
   long skipHole(long sequence) {
     return Math.max(sequence, requireNonNull(pages.ceilingKey(sequence >> PAGE_BITS)) << PAGE_BITS);
   }

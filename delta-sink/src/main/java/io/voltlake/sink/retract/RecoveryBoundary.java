@@ -47,7 +47,10 @@ final class RecoveryBoundary {
     return !quiet() && lastBefore > 0 && firstAfter - 1 > lastBefore;
   }
 
-  /** The rows from before the recovery beyond a number, unless a later row is beyond it too. */
+  /**
+   * The old rows with numbers above this one; empty if a row from after the recovery is above it
+   * too.
+   */
   Optional<Span> beyond(long sequence) {
     return lastAfter > sequence
         ? Optional.empty()
