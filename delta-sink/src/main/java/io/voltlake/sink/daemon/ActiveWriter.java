@@ -61,6 +61,10 @@ final class ActiveWriter implements Closeable {
     return kafka != null;
   }
 
+  boolean isBusy() {
+    return lake.isBusy();
+  }
+
   Role.Owner role() {
     return role;
   }

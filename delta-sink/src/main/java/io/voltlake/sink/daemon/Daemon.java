@@ -125,10 +125,7 @@ public final class Daemon {
     }
     boolean reached = false;
     try {
-      if (writer == null) {
-        presence.check(); // An empty mount point has no lease, and a standby would take it.
-      }
-      lease.step();
+      lease.step(writer == null ? sink.wasAsked() : writer.isBusy(), Optional.of(presence));
       reached = true;
       sink.setStoreFailure(Optional.empty());
     } catch (IOException away) {

@@ -7,18 +7,25 @@ import io.voltlake.sink.commit.Sink;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Passes batches to the lake while this daemon is the writer. Otherwise it refuses them, so that
  * the source tries another daemon.
  */
 final class WriterOnlySink implements Sink {
+  private final AtomicBoolean asked = new AtomicBoolean();
   private volatile Optional<Sink> lake = Optional.empty();
   private volatile Optional<String> storeFailure = Optional.empty();
 
   /** Why the store cannot be used, if that is what keeps this daemon from being the writer. */
   void setStoreFailure(Optional<String> cause) {
     storeFailure = cause;
+  }
+
+  /** Whether a source has been sent elsewhere since the last call. */
+  boolean wasAsked() {
+    return asked.getAndSet(false);
   }
 
   void set(Optional<Sink> current) {
@@ -36,6 +43,7 @@ final class WriterOnlySink implements Sink {
   }
 
   private <T> CompletableFuture<T> notWriter() {
+    asked.set(true);
     return CompletableFuture.failedFuture(
         new Refusal(
             Refusal.Reason.NOT_WRITER,

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Epoch n belongs to whoever creates the object {@code n}, and who then keeps rewriting it. A
  * standby takes the next epoch when the newest object has not changed for a whole lease.
+ *
+ * <p>Requests to a remote store cost money. So a holder with nothing to commit says so in the
+ * object, and then each side makes about three requests a lease. A standby then notices the
+ * holder's end up to a third of a lease later.
  */
 public final class Lease {
   private static final String DIRECTORY = "_voltlake/lease";
@@ -30,6 +34,11 @@ public final class Lease {
 
   /** The stored name of the holder's id, which released daemons also read. */
   private static final String HOLDER = "seat";
+
+  private static final String IDLE = "idle";
+
+  /** While idle, each side still lists the epochs once in this many leases. */
+  private static final int LEASES_PER_LISTING = 6;
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -44,6 +53,9 @@ public final class Lease {
   private long highestUsed;
   private long beats;
   private long lastBeatNanos;
+  private long lastReadNanos;
+  private long lastListedNanos;
+  private boolean idle;
   private @Nullable Observation observed;
 
   /**
@@ -75,16 +87,77 @@ public final class Lease {
 
   /** Renews the lease, notices its loss, or takes it if it is free. */
   public void step() throws IOException {
-    if (epoch == 0) {
-      watch();
-    } else if (nanos.getAsLong() - lastBeatNanos >= length.toNanos() / 5) {
-      lastBeatNanos = nanos.getAsLong();
-      if (!epochsAfter(epoch).isEmpty()) {
-        epoch = 0;
-      } else {
-        store.put(key(epoch), content(false));
-      }
+    step(true, Optional.empty());
+  }
+
+  /**
+   * Like {@link #step()}, with fewer requests while nothing happens.
+   *
+   * @param busy whether rows have lately been offered to this daemon
+   * @param presence is checked before a standby may take the lease, of which an empty mount point
+   *     has none
+   */
+  public void step(boolean busy, Optional<LakePresence> presence) throws IOException {
+    idle = !busy && store.localPath("").isEmpty();
+    if (epoch > 0) {
+      renew();
+      return;
     }
+    Observation before = observed;
+    observed = null; // If this look fails, the wait starts again: the holder cannot renew either.
+    if (before == null || busy || !holderStillIdles(before)) {
+      if (presence.isPresent()) {
+        presence.get().check();
+      }
+      watch(before);
+    }
+  }
+
+  private void renew() throws IOException {
+    long now = nanos.getAsLong();
+    long silence = now - lastBeatNanos;
+    if (silence < length.toNanos() / (idle ? 3 : 5)) {
+      return;
+    }
+    // A holder that renews on time is hardly ever replaced, and the tables' fence would tell it.
+    boolean mayBeReplaced = !idle || silence > length.toNanos() * 2 / 3 || isListingDue();
+    if (mayBeReplaced && !epochsAfter(epoch).isEmpty()) {
+      epoch = 0;
+    } else {
+      store.put(key(epoch), content(false));
+      lastBeatNanos = now;
+    }
+  }
+
+  private boolean isListingDue() {
+    return nanos.getAsLong() - lastListedNanos >= LEASES_PER_LISTING * length.toNanos();
+  }
+
+  /** Follows an idle holder by reading its object now and then. False if a full look is needed. */
+  private boolean holderStillIdles(Observation before) throws IOException {
+    long now = nanos.getAsLong();
+    if (!before.content().path(IDLE).asBoolean()
+        || now - before.sinceNanos() >= promisedNanos(before.content())
+        || isListingDue()) {
+      return false;
+    } else if (now - lastReadNanos < promisedNanos(before.content()) / 3) {
+      observed = before;
+      return true;
+    }
+    observed = observe(before.epoch(), before);
+    return true;
+  }
+
+  private Observation observe(long newest, @Nullable Observation before) throws IOException {
+    lastReadNanos = nanos.getAsLong();
+    JsonNode content = read(newest);
+    return before != null && before.epoch() == newest && before.content().equals(content)
+        ? before
+        : new Observation(newest, content, nanos.getAsLong());
+  }
+
+  private long promisedNanos(JsonNode content) {
+    return TimeUnit.MILLISECONDS.toNanos(content.path("leaseMillis").asLong(length.toMillis()));
   }
 
   /**
@@ -106,28 +179,18 @@ public final class Lease {
     }
   }
 
-  private void watch() throws IOException {
-    Observation before = observed;
-    observed = null; // If this look fails, the wait starts again: the holder cannot renew either.
+  private void watch(@Nullable Observation before) throws IOException {
     long asked = nanos.getAsLong();
     NavigableSet<Long> epochs = epochsAfter(0);
     if (epochs.isEmpty()) {
       take(highestUsed + 1);
       return;
     }
-    JsonNode content = read(epochs.last());
-    boolean unchanged =
-        before != null && before.epoch() == epochs.last() && before.content().equals(content);
-    Observation now =
-        unchanged && before != null
-            ? before
-            : new Observation(epochs.last(), content, nanos.getAsLong());
+    Observation now = observe(epochs.last(), before);
     observed = now;
-    long promised =
-        TimeUnit.MILLISECONDS.toNanos(content.path("leaseMillis").asLong(length.toMillis()));
-    if (content.path("released").asBoolean()
-        || holderId.equals(content.path(HOLDER).asText())
-        || asked - now.sinceNanos() >= promised) {
+    if (now.content().path("released").asBoolean()
+        || holderId.equals(now.content().path(HOLDER).asText())
+        || asked - now.sinceNanos() >= promisedNanos(now.content())) {
       take(Math.max(epochs.last(), highestUsed) + 1);
     }
   }
@@ -150,6 +213,7 @@ public final class Lease {
   }
 
   private NavigableSet<Long> epochsAfter(long lowest) throws IOException {
+    lastListedNanos = nanos.getAsLong();
     NavigableSet<Long> epochs = new TreeSet<>();
     store.list(
         DIRECTORY,
@@ -179,6 +243,7 @@ public final class Lease {
         .put("beat", ++beats)
         .put("leaseMillis", length.toMillis())
         .put("released", released)
+        .put(IDLE, idle && !released)
         .toString()
         .getBytes(UTF_8);
   }

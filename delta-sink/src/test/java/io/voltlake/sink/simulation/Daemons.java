@@ -2,6 +2,7 @@ package io.voltlake.sink.simulation;
 
 import io.voltlake.sink.commit.Role;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.lake.LakePresence;
 import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.lake.Lease;
 import java.util.ArrayList;
@@ -48,11 +49,13 @@ final class Daemons implements Actor {
   private final class Daemon {
     private final SimulatedProcess process;
     private final Lease lease;
+    private final LakePresence presence;
     private Writer writer;
     private long outrankedBy;
 
     Daemon(SimulatedProcess process) {
       this.process = process;
+      this.presence = new LakePresence(process.store(0));
       this.lease =
           new Lease(
               process.store(0),
@@ -64,7 +67,8 @@ final class Daemons implements Actor {
     void serve() {
       while (process.isAlive()) {
         lease.outrankedBy(outrankedBy);
-        world.tolerateFaults(lease::step);
+        boolean busy = writer != null && writer.lake().isBusy();
+        world.tolerateFaults(() -> lease.step(busy, Optional.of(presence)));
         Optional<Role.Owner> role = lease.held();
         if (writer != null && !role.equals(Optional.of(writer.role()))) {
           world.count("a writer was deposed");

@@ -19,6 +19,7 @@ final class Kafka implements Actor {
   private final Daemons daemons;
   private final Sender sender;
   private final SimulatedTopic<Row> topic = new SimulatedTopic<>(PARTITIONS);
+  private final boolean truncates;
   private boolean readToEnd;
 
   Kafka(World world, SimulatedVolt volt, Daemons daemons, Sender sender) {
@@ -26,20 +27,21 @@ final class Kafka implements Actor {
     this.volt = volt;
     this.daemons = daemons;
     this.sender = sender;
+    this.truncates = world.random.nextInt(4) > 0;
   }
 
   @Override
   public void start() {
     world.repeat(200, this::export);
     world.repeat(300, this::feed);
-    if (world.random.nextInt(3) > 0) {
-      world.sometimes(2, this::truncate);
-    }
   }
 
   private void export() {
     for (int partition = 0; partition < SimulatedVolt.PARTITIONS; partition++) {
       for (Deque<List<Row>> blocks = volt.waiting(partition); !blocks.isEmpty(); ) {
+        if (truncates && !world.isCalm() && world.random.nextInt(12) == 0) {
+          truncate();
+        }
         blocks.remove().forEach(row -> anyPartition().add(row));
         readToEnd = false;
       }
@@ -49,9 +51,8 @@ final class Kafka implements Actor {
   private void truncate() {
     List<Row> messages = anyPartition();
     messages
-        .subList(Math.max(0, messages.size() - world.random.nextInt(6)), messages.size())
+        .subList(Math.max(0, messages.size() - world.random.nextInt(1, 4)), messages.size())
         .clear();
-    readToEnd = false;
   }
 
   private List<Row> anyPartition() {

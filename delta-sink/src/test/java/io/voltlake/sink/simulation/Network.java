@@ -4,8 +4,10 @@ import io.voltlake.sink.simulation.SimulatedStore.Request;
 import io.voltlake.sink.simulation.SimulatedStore.Verb;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -34,13 +36,15 @@ final class Network {
   private record Trap(Predicate<Request> trigger, CompletableFuture<Boolean> sprung) {}
 
   private static final int MAX_TRAPS = 2;
-  private static final int WRITES_PER_TRAP = 12;
 
   private final World world;
   private final Scheduler scheduler;
   private final Weather weather;
   private final Random random;
   private final List<Trap> traps = new ArrayList<>();
+
+  /** Threads that have read a data file. Their next file is likely a rewrite, which is rarer. */
+  private final Set<Object> readers = new HashSet<>();
 
   Network(World world) {
     this.world = world;
@@ -95,14 +99,20 @@ final class Network {
 
   /** The sleeper wakes as clean-up frees the version that it wants. */
   private void trapBeforeLogEntry(SimulatedProcess sender, Request request) {
-    if (request.verb() == Verb.CREATE && request.key().contains("_delta_log/") && setsTrap()) {
+    if (request.verb() == Verb.CREATE && request.key().contains("_delta_log/") && setsTrap(20)) {
       waitInTrap(sender, true, new Request(Verb.DELETE, request.key())::equals);
     }
   }
 
   /** The sleeper wakes as vacuum finds its file, or deletes it. */
   private void trapAfterDataFile(SimulatedProcess sender, Request request) {
-    if (request.verb() == Verb.PUT && request.key().contains("/volt-") && setsTrap()) {
+    if (request.verb() == Verb.READ && request.key().contains("/volt-")) {
+      readers.add(scheduler.currentThread());
+    }
+    boolean rewrites = request.verb() == Verb.PUT && readers.remove(scheduler.currentThread());
+    if (request.verb() == Verb.PUT
+        && request.key().contains("/volt-")
+        && setsTrap(rewrites ? 4 : 16)) {
       long expired = scheduler.now() + weather.retention() + 500;
       Request trigger =
           random.nextBoolean()
@@ -115,8 +125,11 @@ final class Network {
     }
   }
 
-  private boolean setsTrap() {
-    return !world.isCalm() && traps.size() < MAX_TRAPS && random.nextInt(WRITES_PER_TRAP) == 0;
+  private boolean setsTrap(int oneIn) {
+    return !world.isCalm()
+        && weather.faultRate() > 0
+        && traps.size() < MAX_TRAPS
+        && random.nextInt(oneIn) == 0;
   }
 
   private void waitInTrap(SimulatedProcess sender, boolean whole, Predicate<Request> trigger) {

@@ -4,11 +4,11 @@ import static io.voltlake.sink.simulation.SimulatedVolt.STREAM;
 
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
+import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.maintenance.Compaction;
 import io.voltlake.sink.maintenance.Migration;
 import io.voltlake.sink.maintenance.Vacuum;
-import io.voltlake.sink.retract.Evidence;
 import io.voltlake.sink.retract.Retraction;
 import io.voltlake.sink.simulation.SimulatedVolt.Row;
 import java.io.IOException;
@@ -31,7 +31,13 @@ record Operator(World world, SimulatedVolt volt, Sender sender) implements Actor
     sometimes(
         4, "vacuum", (process, lake) -> new Vacuum(lake.table(STREAM), () -> false).run(false));
     sometimes(3, "import", this::load);
-    sometimes(3, "retract", (process, lake) -> retract(lake));
+    world.sometimes(
+        4,
+        () -> {
+          if (!volt.rolledBack().isEmpty()) {
+            run("retract", (process, lake) -> retract(lake));
+          }
+        });
     world.repeat(1500, this::followAdvice);
   }
 
@@ -63,11 +69,14 @@ record Operator(World world, SimulatedVolt volt, Sender sender) implements Actor
   }
 
   private void retract(Lake lake) throws IOException, InterruptedException {
-    if (!volt.rolledBack().isEmpty()) {
-      Retraction retraction = Retraction.of(lake, STREAM, () -> Evidence.NONE);
-      if (!retraction.refused() && retraction.rows() > 0) {
-        retraction.carryOut();
-      }
+    Retraction retraction;
+    try {
+      retraction = Retraction.of(lake, STREAM, volt::evidence);
+    } catch (SettingsException tooEarly) {
+      return; // The table has no rows of some partition yet.
+    }
+    if (!retraction.refused() && retraction.rows() > 0) {
+      retraction.carryOut();
     }
   }
 

@@ -9,16 +9,22 @@ import org.slf4j.LoggerFactory;
 
 /** Silences the product's log, which simulated faults would flood, unless one seed is replayed. */
 final class QuietLog implements BeforeAllCallback, AfterAllCallback {
-  private final Logger product = (Logger) LoggerFactory.getLogger("io.voltlake");
+  private final Logger product = product();
   private final Level usual = product.getLevel();
+
+  static Logger product() {
+    return (Logger) LoggerFactory.getLogger("io.voltlake");
+  }
 
   @Override
   public void beforeAll(ExtensionContext context) {
-    product.setLevel(Seeds.COUNT == 1 ? Level.INFO : Level.OFF);
+    product.setLevel(Level.WARN);
+    product.setAdditive(Seeds.COUNT == 1);
   }
 
   @Override
   public void afterAll(ExtensionContext context) {
     product.setLevel(usual);
+    product.setAdditive(true);
   }
 }

@@ -63,6 +63,11 @@ final class Scheduler {
     return thread;
   }
 
+  /** The identity of the simulated thread that runs. */
+  Object currentThread() {
+    return current;
+  }
+
   long now() {
     return now;
   }

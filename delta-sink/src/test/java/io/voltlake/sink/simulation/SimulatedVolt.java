@@ -3,6 +3,7 @@ package io.voltlake.sink.simulation;
 import io.voltlake.connector.row.Block;
 import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.commit.Rows.Id;
+import io.voltlake.sink.retract.Evidence;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -10,6 +11,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -49,6 +52,8 @@ final class SimulatedVolt implements Actor {
   private final Map<Id, Row> exported = new LinkedHashMap<>();
   private final Set<Id> rolledBack = new HashSet<>();
   private List<String> columns = List.of("id BIGINT", AMOUNTS.get(0));
+  private final Map<Long, Long> survivors = new TreeMap<>();
+  private OptionalLong recoveredAt = OptionalLong.empty();
   private long downtimeMicros;
   private long skipped;
 
@@ -107,7 +112,11 @@ final class SimulatedVolt implements Actor {
       rolledBack.add(id);
       next[(int) id.partition()] = Math.min(next[(int) id.partition()], id.sequence());
     }
+    recoveredAt = OptionalLong.of(world.scheduler.now() * 1000 + downtimeMicros + 15 * Rows.SECOND);
     downtimeMicros += 30 * Rows.SECOND;
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      survivors.put((long) partition, next[partition] - 1);
+    }
     for (int partition = 0; partition < PARTITIONS; partition++) {
       transact(partition);
     }
@@ -148,6 +157,11 @@ final class SimulatedVolt implements Actor {
 
   Map<Id, Row> exported() {
     return exported;
+  }
+
+  /** What an operator knows of the last recovery. */
+  Evidence evidence() {
+    return new Evidence(survivors, recoveredAt, Evidence.ALWAYS, Optional.empty());
   }
 
   Set<Id> rolledBack() {

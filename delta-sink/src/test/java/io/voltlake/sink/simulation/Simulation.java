@@ -1,8 +1,12 @@
 package io.voltlake.sink.simulation;
 
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
+import ch.qos.logback.core.AppenderBase;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One seeded run: production lakes in several processes, over a store in memory. First come load
@@ -10,6 +14,9 @@ import java.util.Optional;
  */
 final class Simulation {
   private static final long HEALING_MILLIS = 120_000;
+
+  private static final Pattern UNCHECKED =
+      Pattern.compile("java\\.(lang|util)\\.\\w+(Exception|Error)");
 
   final World world;
   final Guarantees guarantees;
@@ -35,6 +42,8 @@ final class Simulation {
 
   /** The first guarantee that was broken, if any. Its first word says which kind. */
   Optional<String> run() {
+    Appender<ILoggingEvent> tripwire = tripwire();
+    QuietLog.product().addAppender(tripwire);
     try {
       actors.forEach(Actor::start);
       long deadline = World.START + world.weather.length() + 3 * world.weather.retention();
@@ -54,7 +63,22 @@ final class Simulation {
       world.require(false, "lost: the table cannot be read: " + failure);
     }
     Optional<String> violation = world.violation();
+    QuietLog.product().detachAppender(tripwire);
     world.scheduler.stop();
     return violation;
+  }
+
+  /** The product survives its own bugs and broken invariants, and only logs them. */
+  private Appender<ILoggingEvent> tripwire() {
+    Appender<ILoggingEvent> appender =
+        new AppenderBase<>() {
+          @Override
+          protected void append(ILoggingEvent event) {
+            String line = event.getFormattedMessage();
+            world.require(!UNCHECKED.matcher(line).find(), "crash: " + line);
+          }
+        };
+    appender.start();
+    return appender;
   }
 }

@@ -42,6 +42,7 @@ class SimulationTest {
           .containsKeys(
               "a commit to compact",
               "a commit to migrate",
+              "a commit to retract",
               "a commit to vacuum",
               "a count of gaps and rewinds",
               "a crash",

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** What the actors of one run share. */
 final class World {
@@ -40,9 +41,13 @@ final class World {
   private String lastFailure = "none";
 
   World(long seed) {
+    this(seed, Weather::draw, Weather::settings);
+  }
+
+  World(long seed, Function<Random, Weather> draw, Function<Weather, Map<String, String>> values) {
     random = new Random(new SplittableRandom(seed).nextLong());
-    weather = Weather.draw(random);
-    settings = new Settings(weather.settings());
+    weather = draw.apply(random);
+    settings = new Settings(values.apply(weather));
     network = new Network(this);
   }
 
