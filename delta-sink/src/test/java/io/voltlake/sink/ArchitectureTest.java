@@ -36,11 +36,12 @@ class ArchitectureTest {
           List.of("cut", "ddl", "storage"),
           List.of("files.finished", "parquet", "table", "volt"),
           List.of("cut.table", "delta", "text"),
+          List.of("columns"),
           List.of("files.csv", "kafka", "maintenance"),
           List.of("lake"),
           List.of("catalog", "files", "retract", "server"),
           List.of("mirror"),
-          List.of("admin"),
+          List.of("admin", "privacy"),
           List.of("daemon"),
           List.of("cli", "connect"));
 

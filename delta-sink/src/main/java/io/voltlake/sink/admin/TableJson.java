@@ -3,6 +3,7 @@ package io.voltlake.sink.admin;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.voltlake.sink.columns.HashRecord;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Rewind;
 import io.voltlake.sink.commit.TableId;
@@ -30,7 +31,10 @@ public final class TableJson {
             .put("bytes", table.bytes())
             .put("lastCommit", table.lastCommit().toString())
             .put("newestRow", table.latestExport().map(Instant::toString).orElse(null))
-            .put("retractedRows", table.retractedRows());
+            .put("retractedRows", table.retractedRows())
+            .put("erasedRows", table.erasedRows())
+            .put("expiredRows", table.expiredRows());
+    new HashRecord(table.properties()).clear().forEach(json.putArray("columnsInClear")::add);
     ArrayNode gaps = json.putArray("gaps");
     for (Gap gap : table.gaps()) {
       gaps.addObject()

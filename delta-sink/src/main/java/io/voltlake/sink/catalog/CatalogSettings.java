@@ -1,23 +1,15 @@
 package io.voltlake.sink.catalog;
 
+import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.config.Setting;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** Where analysts find the tables, and how a stream's current state is keyed. */
 public final class CatalogSettings {
-  public static final Setting<List<String>> VIEW_KEY =
-      Setting.of(
-              "view.key",
-              "columns",
-              "The columns that identify a row, separated by commas. It gives a stream a"
-                  + " current-state view. The default is its primary key in schema.ddl or VoltDB.",
-              CatalogSettings::columns)
-          .forEachStream();
+  public static final Setting<List<String>> VIEW_KEY = ColumnSettings.VIEW_KEY;
   public static final Setting<String> CATALOG =
       Setting.text(
           "catalog.name", "The catalog to register tables in. The default is the session's own.");
@@ -55,18 +47,6 @@ public final class CatalogSettings {
   private static final Set<String> LOOPBACK = Set.of("127.0.0.1", "localhost", "[::1]");
 
   private CatalogSettings() {}
-
-  private static List<String> columns(String text) {
-    List<String> names =
-        Arrays.stream(text.split(",", -1))
-            .map(name -> name.strip().toLowerCase(Locale.ROOT))
-            .distinct()
-            .toList();
-    if (names.contains("")) {
-      throw new IllegalArgumentException("expected column names, such as region,id");
-    }
-    return names;
-  }
 
   private static String workspace(String text) {
     URI url = URI.create(text.contains("://") ? text : "https://" + text);

@@ -8,6 +8,7 @@ import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.cut.table.CutTable;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.maintenance.MaintenanceSettings;
 import io.voltlake.sink.storage.StorageSettings;
 import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
@@ -19,6 +20,10 @@ import java.util.function.Consumer;
 
 /** Finds the tables to register, from the lake alone. */
 public final class LakeTables {
+  /** What expiry does to the view over a stream's own table. */
+  public static final String VIEW_NEEDS_MIRROR =
+      "without a mirror, a current-state view lacks every row whose last change has expired";
+
   private LakeTables() {}
 
   /** The tables of the streams named, or of all, with the side tables that they have. */
@@ -52,16 +57,35 @@ public final class LakeTables {
     if (!hasCuts && VoltSettings.takesCuts(settings)) {
       warnings.accept("No _settled views: the lake has no cut yet. Register again once it has.");
     }
-    return found.stream()
-        .map(
-            table ->
-                describe(
-                    table,
-                    keyOf(table, found, keys),
-                    hasCuts && settings.forStream(table.stream()).get(VoltSettings.CUT_INCLUDE)))
-        .distinct()
-        .sorted(Comparator.comparing(LakeTable::name))
-        .toList();
+    List<LakeTable> tables =
+        found.stream()
+            .map(
+                table ->
+                    describe(
+                        table,
+                        keyOf(table, found, keys),
+                        hasCuts
+                            && settings.forStream(table.stream()).get(VoltSettings.CUT_INCLUDE)))
+            .distinct()
+            .sorted(Comparator.comparing(LakeTable::name))
+            .toList();
+    for (TableStatus table : found) {
+      boolean expires =
+          table.expiredRows() > 0
+              || settings
+                  .forStream(table.stream())
+                  .find(MaintenanceSettings.ROW_RETENTION)
+                  .isPresent();
+      if (expires
+          && table.kind() == TableId.Kind.STREAM
+          && tables.stream()
+              .anyMatch(each -> each.location().equals(table.location()) && each.hasView())) {
+        warnings.accept(
+            "%s has a retention.rows, and %s. Set stream.%1$s.mirror=true."
+                .formatted(table.stream(), VIEW_NEEDS_MIRROR));
+      }
+    }
+    return tables;
   }
 
   /** A stream's table, its mirror and its side tables, as far as they exist. One must. */

@@ -36,6 +36,8 @@ import picocli.CommandLine.ScopeType;
       AcceptCommand.class,
       DowngradeCommand.class,
       RetractCommand.class,
+      EraseCommand.class,
+      HashCommand.class,
       RegisterCommand.class,
       SettingsCommand.class,
       PrepareCommand.class

@@ -1,9 +1,12 @@
 package io.voltlake.sink.cli;
 
 import io.voltlake.sink.admin.TableJson;
+import io.voltlake.sink.catalog.LakeTables;
+import io.voltlake.sink.columns.HashRecord;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.lake.TableStatus;
+import io.voltlake.sink.mirror.Mirror;
 import io.voltlake.sink.mirror.MirrorStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The tables of a lake as text for a terminal. */
@@ -38,6 +42,7 @@ final class StatusText {
     List<String> lines = new ArrayList<>(aligned(rows));
     for (TableStatus table : tables) {
       List<String> findings = findings(table);
+      findings.addAll(personalData(table, tables));
       if (!findings.isEmpty()) {
         lines.add("");
         lines.addAll(findings);
@@ -102,6 +107,29 @@ final class StatusText {
     }
     if (table.retractedRows() > 0) {
       lines.add(name + ": " + rows(table.retractedRows()) + " retracted");
+    }
+    return lines;
+  }
+
+  private static List<String> personalData(TableStatus table, List<TableStatus> all) {
+    List<String> lines = new ArrayList<>();
+    String name = table.stream();
+    if (table.erasedRows() > 0) {
+      lines.add(name + ": " + rows(table.erasedRows()) + " erased");
+    }
+    if (table.expiredRows() > 0) {
+      boolean mirrored =
+          all.stream().anyMatch(other -> other.stream().equals(Mirror.tableOf(name)));
+      lines.add(
+          name
+              + ": "
+              + rows(table.expiredRows())
+              + " expired"
+              + (mirrored ? "" : "; " + LakeTables.VIEW_NEEDS_MIRROR));
+    }
+    Set<String> clear = new HashRecord(table.properties()).clear();
+    if (!clear.isEmpty()) {
+      lines.add(name + ": " + HashRecord.remainsInClear(name, clear));
     }
     return lines;
   }

@@ -3,9 +3,11 @@ package io.voltlake.sink.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.maintenance.Expiry;
 import io.voltlake.sink.maintenance.OpenTable;
 import io.voltlake.sink.maintenance.Vacuum;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,7 +16,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "vacuum",
     description =
-        "Deletes the files and log entries that are past a table's retention. Safe beside a running daemon.")
+        "Deletes the rows, files and log entries that are past a table's retention. Safe beside a running daemon.")
 final class VacuumCommand extends LakeCommand {
   @Mixin private TableSelection tables;
 
@@ -35,8 +37,21 @@ final class VacuumCommand extends LakeCommand {
     }
     try (Lake lake = writable) {
       return tables.forEach(
-          lake, (table, json) -> report(table, new Vacuum(table, () -> false).run(dryRun), json));
+          lake,
+          (table, json) ->
+              expire(table, json)
+                  + report(table, new Vacuum(table, () -> false).run(dryRun), json));
     }
+  }
+
+  private String expire(OpenTable table, ObjectNode json) throws IOException {
+    Optional<Expiry> expiry = Expiry.of(table, () -> false);
+    if (expiry.isEmpty()) {
+      return "";
+    }
+    long rows = dryRun ? expiry.get().count() : expiry.get().run();
+    json.put("expiredRows", rows);
+    return (dryRun ? "would expire " : "expired ") + rows + " rows; ";
   }
 
   private String freeSpace(OpenTable table, ObjectNode json, IOException cannotWrite)

@@ -1,5 +1,6 @@
 package io.voltlake.sink.cli;
 
+import io.voltlake.sink.columns.ColumnLists;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.config.Loaded;
 import io.voltlake.sink.config.Setting;
@@ -57,7 +58,7 @@ final class Validation {
     }
     attempt(() -> LakeSettings.check(settings));
     attempt(() -> ServerSettings.check(settings));
-    attempt(() -> SchemaHistory.load(settings));
+    attempt(() -> ColumnLists.check(settings, SchemaHistory.load(settings).relations()));
     attempt(() -> KafkaRoute.check(settings));
     attempt(() -> VoltSettings.check(settings));
     if (problems.isEmpty() && !VoltSettings.isConnected(settings)) {
@@ -82,6 +83,7 @@ final class Validation {
           () -> {
             try (Lake lake = Lake.reading(settings)) {
               warnings.addAll(lake.occupiedPlaces());
+              warnings.addAll(ColumnValidation.check(settings, lake));
             }
           });
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Append {
   private final List<Staged> parts;
   private final List<Batch> batches;
+  private final List<Block> arriving;
   private final List<Block> blocks;
   private final SchemaFit fit;
   private final Table table;
@@ -24,7 +25,8 @@ final class Append {
   Append(List<Staged> parts, SchemaFit fit, Table table, @Nullable Table retracted) {
     this.parts = parts;
     this.batches = parts.stream().flatMap(part -> part.batches().stream()).toList();
-    this.blocks = batches.stream().flatMap(batch -> batch.blocks().stream()).toList();
+    this.arriving = batches.stream().flatMap(batch -> batch.blocks().stream()).toList();
+    this.blocks = fit.mask(arriving);
     this.filter = new RepeatFilter(blocks);
     this.fit = fit;
     this.table = table;
@@ -32,13 +34,14 @@ final class Append {
   }
 
   Change plan(TableState state, long createdMillis) throws IOException {
-    TableDefinition definition = fit.extend(state.definition(), blocks);
+    Ledger ledger = table.ledger(state);
+    TableDefinition definition = fit.extend(fit.beginMasking(state.definition(), ledger), arriving);
     if (state.foreignChange().isPresent() && !state.foreignChange().equals(foreignChange)) {
       // A row that an earlier plan dropped as a repeat may have been deleted since.
       foreignChange = state.foreignChange();
       filter = new RepeatFilter(blocks);
     }
-    Ledger ledger = table.ledger(state);
+
     dropRepeats(state, ledger);
     List<NewFile> files = filesFor(state, WrittenRows.Shape.of(state, definition), createdMillis);
     Invariants.require(
@@ -75,11 +78,17 @@ final class Append {
   }
 
   private void dropRepeats(TableState state, Ledger ledger) throws IOException {
+    filter.dropExpired(table.expired(state));
     filter.search(filter.suspects(ledger), state.files().values(), table.files());
     List<IdentityRange> remaining = state.retractedRows() > 0 ? filter.suspects(ledger) : List.of();
     if (retracted != null && !remaining.isEmpty()) {
       // Rows reach the side table before they leave this one, so it is read second, and afresh.
       filter.search(remaining, retracted.currentFiles(), retracted.files());
+    }
+    if (state.slots().containsKey(Slots.ERASED_LIST) && !filter.suspects(ledger).isEmpty()) {
+      // Last, since a retracted row can be erased in its turn.
+      ErasedRows erased = table.erased(state);
+      filter.search(filter.suspects(ledger), erased.files(), erased.reader());
     }
   }
 

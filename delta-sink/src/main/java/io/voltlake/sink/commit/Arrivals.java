@@ -104,6 +104,15 @@ final class Arrivals {
     return suspects;
   }
 
+  /** Clears the rows within a run in which no number is missing. */
+  void dropWithin(Run run, BitSet fresh) {
+    for (int i = firstAtLeast(run.first()); i < size && sequences[i] <= run.last(); i++) {
+      if (run.mayHold(sequences[i], timestamps[i])) {
+        fresh.clear(rows[i]);
+      }
+    }
+  }
+
   /** Clears the row with this identity, if there is one. */
   void drop(long sequence, long timestamp, BitSet fresh) {
     if (sequence < sequences[0]) {

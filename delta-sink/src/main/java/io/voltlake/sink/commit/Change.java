@@ -36,6 +36,10 @@ public record Change(
     VACUUM,
     RETRACT,
     MIGRATE,
+    ERASE,
+    EXPIRE,
+    /** Replaces clear values by their hashes. */
+    HASH,
     /** Changes or drops rows of the cuts table. */
     REVISE,
     /** Brings a mirror up to date. */

@@ -22,7 +22,7 @@ import java.util.zip.CRC32C;
  * many rows the ledger counted when it was last updated. If the ledger now counts another number,
  * the sum starts again, and covers only rows that are newer than all those stored so far.
  */
-final class Checksum {
+public final class Checksum {
   private static final String SUM = "voltlake.checksum";
   private static final String ROWS = "voltlake.checksum.rows";
   private static final String SINCE = "voltlake.checksum.since";
@@ -42,15 +42,51 @@ final class Checksum {
 
   /** Continues the sum of a table that has these slots and this ledger. */
   Checksum(Map<String, Long> stored, Ledger ledger) {
-    rowsBefore =
-        ledger.partitions().values().stream().flatMap(List::stream).mapToLong(Run::rows).sum();
+    rowsBefore = rowsIn(ledger);
     if (stored.getOrDefault(ROWS, 0L) == rowsBefore) {
-      since = stored.getOrDefault(SINCE, Long.MIN_VALUE);
+      since = since(stored);
       sum = stored.getOrDefault(SUM, 0L);
     } else {
       since = ledger.latest().orElse(Long.MIN_VALUE);
       slots.put(SINCE, since);
     }
+  }
+
+  private Checksum(long since) {
+    this.since = since;
+    this.rowsBefore = 0;
+  }
+
+  /** The export time after which a table's sum covers its rows. */
+  public static long since(Map<String, Long> stored) {
+    return stored.getOrDefault(SINCE, Long.MIN_VALUE);
+  }
+
+  /** What some stored rows contribute to their table's sum. A mirror has none. */
+  public static long of(Block rows, Map<String, Long> stored) {
+    Checksum part = new Checksum(since(stored));
+    if (stored.containsKey(SUM) && rows.schema().startsWithMetadata()) {
+      BitSet all = new BitSet();
+      all.set(0, rows.rows());
+      part.add(rows, all);
+    }
+    return part.sum;
+  }
+
+  /** The slots of a table whose rows contribute that much more. */
+  public static Map<String, Long> changedBy(long change, Map<String, Long> stored) {
+    return stored.containsKey(SUM)
+        ? Map.of(SUM, (stored.get(SUM) + change) & Long.MAX_VALUE)
+        : Map.of();
+  }
+
+  /** The slots of a sum that covers none of the rows so far. */
+  public static Map<String, Long> restarted(Ledger ledger) {
+    return Map.of(SUM, 0L, ROWS, rowsIn(ledger), SINCE, ledger.latest().orElse(Long.MIN_VALUE));
+  }
+
+  private static long rowsIn(Ledger ledger) {
+    return ledger.partitions().values().stream().flatMap(List::stream).mapToLong(Run::rows).sum();
   }
 
   /** Adds the chosen rows of a block whose columns have the table's names. */

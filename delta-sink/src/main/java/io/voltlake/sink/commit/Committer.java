@@ -41,7 +41,7 @@ public final class Committer {
       TableSpec spec, Role role, Table table, @Nullable Table retracted, InstantSource clock) {
     this.spec = spec;
     this.role = role;
-    this.table = new Table(table.log(), table.files(), retracted);
+    this.table = table.withRetracted(retracted);
     this.retracted = retracted;
     this.log = table.log();
     this.fit = new SchemaFit(spec, log.location());

@@ -1,5 +1,6 @@
 package io.voltlake.sink.commit;
 
+import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import java.util.List;
@@ -32,6 +33,16 @@ public record IdentityRange(
         max.apply(COLUMNS.column(1)).orElse(Long.MAX_VALUE),
         min.apply(COLUMNS.column(2)).orElse(Long.MIN_VALUE),
         max.apply(COLUMNS.column(2)).orElse(Long.MAX_VALUE));
+  }
+
+  /** The {@link #COLUMNS} of a block that has them among others. */
+  public static Block identitiesOf(Block rows) {
+    return new Block(
+        COLUMNS,
+        rows.rows(),
+        COLUMNS.columns().stream()
+            .map(column -> rows.column(rows.schema().positionOf(column.name())))
+            .toList());
   }
 
   public boolean overlaps(IdentityRange other) {

@@ -9,7 +9,8 @@ import java.util.Objects;
  */
 final class Invariants {
   private static final List<String> RISING_SLOTS =
-      List.of(Slots.EPOCH, Slots.VACUUM, Slots.RETRACTED, Slots.COMPLETE);
+      List.of(
+          Slots.EPOCH, Slots.VACUUM, Slots.RETRACTED, Slots.ERASED, Slots.EXPIRED, Slots.COMPLETE);
 
   private Invariants() {}
 
@@ -51,7 +52,9 @@ final class Invariants {
     require(
         change.purpose() != Change.Purpose.APPEND || change.removed().isEmpty(),
         "an append removes nothing");
-    if (change.purpose() == Change.Purpose.COMPACT || change.purpose() == Change.Purpose.MIGRATE) {
+    if (change.purpose() == Change.Purpose.COMPACT
+        || change.purpose() == Change.Purpose.MIGRATE
+        || change.purpose() == Change.Purpose.HASH) {
       require(keepsRowCount(change), "compaction and migration keep every row");
     }
   }

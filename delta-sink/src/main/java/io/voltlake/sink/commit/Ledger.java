@@ -96,6 +96,7 @@ public record Ledger(Map<Long, List<Run>> partitions) {
   /** The rewinds, of which the table's slots tell which are settled. */
   public List<Rewind> rewinds(Map<String, Long> slots) {
     List<Rewind> rewinds = new ArrayList<>();
+    long expiredBefore = slots.getOrDefault(Slots.EXPIRED_BEFORE, Long.MIN_VALUE);
     partitions.forEach(
         (partition, runs) -> {
           List<Run> standing = new ArrayList<>();
@@ -109,7 +110,7 @@ public record Ledger(Map<Long, List<Run>> partitions) {
                       timeline.first(),
                       timeline.earliest(),
                       cutFrom(standing, timeline.first()),
-                      retractedUpTo >= lastRowBefore));
+                      retractedUpTo >= lastRowBefore || expiredBefore > lastRowBefore));
             }
             standing.addAll(timeline.runs());
             lastRowBefore = timeline.latest();
@@ -138,6 +139,14 @@ public record Ledger(Map<Long, List<Run>> partitions) {
               timelines.get(i).first(), Long.MAX_VALUE, timelines.get(i - 1).latest()));
     }
     return spans;
+  }
+
+  /** A number that changes whenever a number up to a position is used again; 0 if none was. */
+  public long rewindsUpTo(Map<Long, Long> position) {
+    return rewinds(Map.of()).stream()
+        .filter(rewind -> rewind.sequence() <= position.getOrDefault(rewind.partition(), 0L))
+        .mapToLong(rewind -> rewind.sequence() * 16_384 + rewind.partition())
+        .sum();
   }
 
   /** Takes the numbers from {@code sequence} on out of the runs, and counts their rows. */

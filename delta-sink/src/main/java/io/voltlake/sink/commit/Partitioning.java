@@ -77,7 +77,7 @@ public record Partitioning(Unit unit, String source) {
   }
 
   /** A row's partition value, with "" for null. */
-  String valueOf(Block block, int row) {
+  public String valueOf(Block block, int row) {
     ColumnVector values = sourceIn(block);
     return values == null ? "" : valueOf(values, row);
   }

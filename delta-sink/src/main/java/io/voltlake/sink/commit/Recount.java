@@ -33,6 +33,15 @@ final class Recount {
         .forEach((id, runs) -> partitions.put(id, runs.stream().map(Found::new).toList()));
   }
 
+  /** Counts expired rows as found. They come first, as no stretch may lie inside another. */
+  void add(Ledger expired) {
+    expired
+        .partitions()
+        .forEach(
+            (partition, runs) ->
+                runs.forEach(run -> count(partitions.getOrDefault(partition, List.of()), run)));
+  }
+
   void read(Collection<DataFile> files, DataFiles reader) throws IOException {
     for (DataFile file : files) {
       reader.read(file, IdentityRange.COLUMNS, range -> true, this::count);
@@ -92,7 +101,7 @@ final class Recount {
     }
 
     void add(Run row) {
-      rows++;
+      rows += row.rows();
       earliest = Math.min(earliest, row.earliest());
       latest = Math.max(latest, row.latest());
       if (!exact) {

@@ -98,6 +98,13 @@ final class RepeatFilter {
     }
   }
 
+  /** Drops the rows that have expired. Their record is exact, so no file need be read. */
+  void dropExpired(Ledger expired) {
+    partitions.forEach(
+        (partition, arrivals) ->
+            expired.runs(partition).forEach(run -> arrivals.dropWithin(run, fresh)));
+  }
+
   private void dropAll(Block held) {
     ColumnVector partition = held.column(0);
     ColumnVector sequence = held.column(1);

@@ -140,7 +140,7 @@ final class RunMerger {
     return higher.last() - lower.first();
   }
 
-  private static List<Run> join(List<Run> ordered, BiPredicate<Run, Run> together) {
+  static List<Run> join(List<Run> ordered, BiPredicate<Run, Run> together) {
     List<Run> joined = new ArrayList<>();
     for (Run run : ordered) {
       int last = joined.size() - 1;

@@ -51,7 +51,21 @@ public final class SchemaFit {
   }
 
   /** The table with whatever columns it lacks for these rows. */
-  TableDefinition extend(TableDefinition table, Schema rows) throws Refusal {
+  TableDefinition extend(TableDefinition table, Schema arriving) throws Refusal {
+    return withColumns(spec.masking().admit(table, arriving), spec.masking().mask(arriving));
+  }
+
+  /** See {@link Masking#begin}. */
+  TableDefinition beginMasking(TableDefinition table, Ledger ledger) {
+    return spec.masking().begin(table, ledger);
+  }
+
+  /** The rows as they may be stored. Only these go into files, paths and the checksum. */
+  List<Block> mask(List<Block> arriving) {
+    return arriving.stream().map(spec.masking()::mask).toList();
+  }
+
+  private TableDefinition withColumns(TableDefinition table, Schema rows) throws Refusal {
     List<Column> added = new ArrayList<>();
     for (Column column : rows.columns()) {
       if (!isExcluded(column) && table.schema().positionOf(destination(table, column).name()) < 0) {

@@ -13,13 +13,21 @@ public final class Slots {
   static final String RETRACTED = "voltlake.retracted";
   static final String PROGRESS = "voltlake.progress.";
 
+  /** Set once the side table of erased identities must be searched for repeats. */
+  public static final String ERASED_LIST = "voltlake.erased.list";
+
+  public static final String ERASED = "voltlake.erased";
+  public static final String EXPIRED = "voltlake.expired";
+  public static final String EXPIRED_LEDGER = "voltlake.expired.ledger";
+  public static final String EXPIRED_BEFORE = "voltlake.expired.before";
+
   private Slots() {}
 
   static String lastSequence(long partition) {
     return "voltlake.partition." + partition + ".sequence";
   }
 
-  static String retractedUpTo(long partition) {
+  public static String retractedUpTo(long partition) {
     return "voltlake.partition." + partition + ".retracted";
   }
 

@@ -37,6 +37,7 @@ public final class Stager {
     all.set(0, blocks.stream().mapToInt(Block::rows).sum());
     long createdMillis = Math.max(clock.millis(), vacuumHorizon);
     return new Staged(
-        batches, Optional.of(WrittenRows.write(blocks, all, shape, fit, files, createdMillis)));
+        batches,
+        Optional.of(WrittenRows.write(fit.mask(blocks), all, shape, fit, files, createdMillis)));
   }
 }

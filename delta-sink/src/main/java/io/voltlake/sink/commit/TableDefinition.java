@@ -1,6 +1,7 @@
 package io.voltlake.sink.commit;
 
 import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import java.util.Collections;
 import java.util.HashMap;
@@ -8,7 +9,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A table's columns and properties.
@@ -59,6 +62,16 @@ public record TableDefinition(
         .filter(schema.columns()::contains);
   }
 
+  /** A column's name, and those in which migrations have set its values aside. */
+  public Set<String> columnsHolding(String name) {
+    Set<String> names = new TreeSet<>(Set.of(name));
+    for (ColumnType type : ColumnType.values()) {
+      Optional.ofNullable(properties.get(asideProperty(new Column(name, type))))
+          .ifPresent(names::add);
+    }
+    return names;
+  }
+
   /** The property that names the column for {@link #setAside}. */
   public static String asideProperty(Column old) {
     return ASIDE + old.name() + "." + old.type().name().toLowerCase(Locale.ROOT);
@@ -78,7 +91,7 @@ public record TableDefinition(
     return new TableDefinition(changed, partitionColumns, foreignColumns, properties);
   }
 
-  TableDefinition withProperties(Map<String, String> changed) {
+  public TableDefinition withProperties(Map<String, String> changed) {
     Map<String, String> merged = new HashMap<>(properties);
     merged.putAll(changed);
     return new TableDefinition(schema, partitionColumns, foreignColumns, merged);

@@ -14,6 +14,8 @@ public record TableId(String stream, Kind kind) {
     STREAM(""),
     RETRACTED("retracted"),
     DEAD_LETTERS("dead_letters"),
+    /** The identities of the rows that were erased. */
+    ERASED("erased"),
     /** One row for each key, derived from the stream's table. */
     MIRROR("mirror"),
     /** The one table of cuts, {@code voltlake$cuts}, which belongs to no stream. */
@@ -33,7 +35,8 @@ public record TableId(String stream, Kind kind) {
 
   public static TableId of(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
-    for (Kind kind : List.of(Kind.RETRACTED, Kind.DEAD_LETTERS, Kind.MIRROR, Kind.CUTS)) {
+    for (Kind kind :
+        List.of(Kind.RETRACTED, Kind.DEAD_LETTERS, Kind.ERASED, Kind.MIRROR, Kind.CUTS)) {
       if (lower.endsWith("$" + kind.suffix)) {
         return new TableId(lower.substring(0, lower.lastIndexOf('$')), kind);
       }

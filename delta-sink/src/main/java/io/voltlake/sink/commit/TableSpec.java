@@ -19,7 +19,28 @@ public record TableSpec(
     Set<String> excludedColumns,
     Map<String, String> defaults,
     Map<String, String> properties,
-    boolean haltOnForeignChange) {
+    boolean haltOnForeignChange,
+    Masking masking) {
+  /** A table that stores every value as it comes. */
+  public TableSpec(
+      TableId id,
+      String source,
+      Partitioning partitioning,
+      Set<String> excludedColumns,
+      Map<String, String> defaults,
+      Map<String, String> properties,
+      boolean haltOnForeignChange) {
+    this(
+        id,
+        source,
+        partitioning,
+        excludedColumns,
+        defaults,
+        properties,
+        haltOnForeignChange,
+        Masking.NONE);
+  }
+
   private static final String EXPIRING_PROGRESS = "delta.setTransactionRetentionDuration";
 
   /** A new table, with only the columns that every table has. */
@@ -55,7 +76,10 @@ public record TableSpec(
 
   /** Why we must not commit to the table, if so. */
   Optional<String> whyUnwritable(TableState table) {
-    return whyUnreadable(table).or(() -> whyNotOurs(table.definition())).or(() -> whyUnsafe(table));
+    return whyUnreadable(table)
+        .or(() -> whyNotOurs(table.definition()))
+        .or(() -> whyUnsafe(table))
+        .or(() -> masking.whyRefused(table.definition()));
   }
 
   Optional<String> whyNotOurs(TableDefinition table) {

@@ -85,6 +85,19 @@ public record TableState(
     return slots.getOrDefault(Slots.VACUUM, 0L);
   }
 
+  public long erasedRows() {
+    return slots.getOrDefault(Slots.ERASED, 0L);
+  }
+
+  public long expiredRows() {
+    return slots.getOrDefault(Slots.EXPIRED, 0L);
+  }
+
+  /** The id of the file that lists the expired rows, or 0. */
+  public long expiredLedgerId() {
+    return slots.getOrDefault(Slots.EXPIRED_LEDGER, 0L);
+  }
+
   public long retractedRows() {
     return slots.getOrDefault(Slots.RETRACTED, 0L);
   }

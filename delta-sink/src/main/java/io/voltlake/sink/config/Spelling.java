@@ -20,7 +20,7 @@ public final class Spelling {
   }
 
   /** The nearest word, if it is so near that this one must be a slip. */
-  static Optional<String> slipOf(String word, Collection<String> known) {
+  public static Optional<String> slipOf(String word, Collection<String> known) {
     return nearest(word, known).filter(candidate -> edits(word, candidate) <= SLIP);
   }
 

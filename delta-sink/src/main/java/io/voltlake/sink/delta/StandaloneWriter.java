@@ -132,8 +132,8 @@ final class StandaloneWriter {
       case CREATE -> Operation.Name.CREATE_TABLE;
       case APPEND -> Operation.Name.STREAMING_UPDATE;
       case MIRROR -> Operation.Name.MERGE;
-      case RETRACT -> Operation.Name.DELETE;
-      case REVISE -> Operation.Name.UPDATE;
+      case RETRACT, ERASE, EXPIRE -> Operation.Name.DELETE;
+      case REVISE, HASH -> Operation.Name.UPDATE;
       case MIGRATE -> Operation.Name.CHANGE_COLUMN;
       case CLAIM, COMPACT, VACUUM, DOWNGRADE -> Operation.Name.MANUAL_UPDATE;
     };

@@ -81,8 +81,9 @@ final class FileLoader {
     FileParser.Result result;
     try {
       result =
-          new FileParser(file.open(head), reader.layout(), decoder)
-              .read(() -> dropIfLarge(decoder, takeBack));
+          load.parse(
+              new FileParser(file.open(head), reader.layout(), decoder),
+              () -> dropIfLarge(decoder, takeBack));
       if (result.cutAtLine() > 0 && !file.active() && reader.layout().skipsInternals()) {
         throw new BadFile(result.cutAtLine(), "the last row is half-written or has no line end");
       }
@@ -96,8 +97,9 @@ final class FileLoader {
     if (overflowed) {
       takeBack.run();
       result =
-          new FileParser(file.open(head), reader.layout(), decoder)
-              .read(() -> commitIfDue(file, decoder));
+          load.parse(
+              new FileParser(file.open(head), reader.layout(), decoder),
+              () -> commitIfDue(file, decoder));
     }
     boolean whole = report(file, result);
     if (whole) {

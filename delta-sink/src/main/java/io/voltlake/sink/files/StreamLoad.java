@@ -1,6 +1,7 @@
 package io.voltlake.sink.files;
 
 import io.voltlake.connector.row.Block;
+import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
@@ -8,8 +9,10 @@ import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.files.csv.BadFile;
+import io.voltlake.sink.files.csv.FileParser;
 import io.voltlake.sink.files.csv.Layout;
 import io.voltlake.sink.files.finished.FinishedFiles;
+import io.voltlake.sink.text.BadRecord;
 import io.voltlake.sink.text.RowDecoder;
 import io.voltlake.sink.text.SchemaFile;
 import io.voltlake.sink.text.SchemaHistory;
@@ -167,6 +170,18 @@ final class StreamLoad {
       return future.get();
     } catch (ExecutionException e) {
       throw Refusal.of(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  /** Reads a file. If the stream has values to keep out of the lake, a refusal quotes none. */
+  FileParser.Result parse(FileParser parser, FileParser.Pacer pacer)
+      throws IOException, BadFile, InterruptedException {
+    try {
+      return parser.read(pacer);
+    } catch (BadFile bad) {
+      throw ColumnSettings.hidesValues(settings)
+          ? new BadFile(BadRecord.withoutValues(String.valueOf(bad.getMessage())))
+          : bad;
     }
   }
 }

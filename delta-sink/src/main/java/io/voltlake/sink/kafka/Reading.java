@@ -1,6 +1,7 @@
 package io.voltlake.sink.kafka;
 
 import io.voltlake.connector.row.Block;
+import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
@@ -35,6 +36,8 @@ public final class Reading {
   private final DeadLetters deadLetters;
   private final Completeness completeness;
   private final OnError onError;
+  private final boolean hidesValues;
+  private final boolean keepsMessages;
   private final long maxDelayMillis;
   private final long maxSize;
 
@@ -64,6 +67,9 @@ public final class Reading {
     this.completeness =
         new Completeness(settings.get(KafkaSettings.GAP_DELAY), bookmark.isStored(), now);
     this.onError = settings.get(KafkaSettings.ON_ERROR);
+    this.hidesValues = ColumnSettings.hidesValues(settings.forStream(stream));
+    this.keepsMessages =
+        ColumnSettings.names(settings.forStream(stream), ColumnSettings.HASH).isEmpty();
     this.maxDelayMillis = settings.get(TextSettings.BATCH_MAX_DELAY).toMillis();
     this.maxSize = settings.get(KafkaSettings.BATCH_MAX_SIZE);
     if (!bookmark.truncated().isEmpty()) {
@@ -183,9 +189,16 @@ public final class Reading {
    *
    * @param recurring whether the exporter's settings are the cause, so that all messages will fail
    */
-  private boolean reject(Message message, String reason, boolean recurring) {
+  private boolean reject(Message message, String cause, boolean recurring) {
+    String reason = hidesValues ? BadRecord.withoutValues(cause) : cause;
     if (onError == OnError.DEAD_LETTER_ALL || (onError == OnError.DEAD_LETTER && !recurring)) {
-      deadLetters.add(message, reason);
+      // Nobody can say where in a broken message a hashed value is, so only Kafka keeps it.
+      deadLetters.add(
+          keepsMessages
+              ? message
+              : new Message(
+                  message.partition(), message.offset(), message.timestampMillis(), null, null),
+          reason);
       return true;
     }
     halted = true;

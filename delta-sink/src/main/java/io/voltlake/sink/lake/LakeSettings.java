@@ -1,7 +1,7 @@
 package io.voltlake.sink.lake;
 
-import io.voltlake.connector.row.Column;
-import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.columns.ColumnLists;
+import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.commit.Partitioning;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableId;
@@ -11,12 +11,9 @@ import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.parquet.Compression;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Whose the tables are, where each is and how it is laid out. */
 public final class LakeSettings {
@@ -75,16 +72,7 @@ public final class LakeSettings {
       Setting.choice("compression", Compression.class, "The codec of new data files.")
           .withDefault("snappy")
           .forEachStream();
-  public static final Setting<Set<String>> EXCLUDED_COLUMNS =
-      Setting.of(
-              "columns.exclude",
-              "names",
-              "Columns to leave out of the table, separated by commas.",
-              LakeSettings::names)
-          .requiring(
-              names -> Schema.METADATA.stream().map(Column::name).noneMatch(names::contains),
-              "VoltDB's own six columns cannot be left out")
-          .forEachStream();
+  public static final Setting<Set<String>> EXCLUDED_COLUMNS = ColumnSettings.EXCLUDE;
   public static final Setting<ForeignChanges> FOREIGN_CHANGES =
       Setting.choice(
               "foreign.changes",
@@ -105,6 +93,8 @@ public final class LakeSettings {
           PARTITION_BY,
           COMPRESSION,
           EXCLUDED_COLUMNS,
+          ColumnSettings.HASH,
+          ColumnSettings.KEY,
           FOREIGN_CHANGES);
 
   private LakeSettings() {}
@@ -131,11 +121,6 @@ public final class LakeSettings {
     if (!problems.isEmpty()) {
       throw new SettingsException(String.join("\n", problems));
     }
-  }
-
-  private static Set<String> names(String list) {
-    return Arrays.stream(list.toLowerCase(Locale.ROOT).split(","))
-        .map(String::strip)
-        .collect(Collectors.toUnmodifiableSet());
+    ColumnLists.check(settings);
   }
 }

@@ -2,6 +2,9 @@ package io.voltlake.sink.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.voltlake.sink.columns.ColumnRules;
+import io.voltlake.sink.columns.ColumnSettings;
+import io.voltlake.sink.commit.Masking;
 import io.voltlake.sink.commit.Partitioning;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
@@ -88,7 +91,7 @@ final class TableLayout {
         .ifPresent(name -> properties.put("voltlake.environment", name));
     settings.find(LakeSettings.OWNER).ifPresent(name -> properties.put("voltlake.owner", name));
     boolean mirror = id.kind() == TableId.Kind.MIRROR;
-    boolean derived = mirror || id.kind() == TableId.Kind.CUTS;
+    boolean derived = mirror || id.kind() == TableId.Kind.CUTS || id.kind() == TableId.Kind.ERASED;
     if (derived) {
       properties.put(TableDefinition.FORMAT, "2");
     }
@@ -98,9 +101,10 @@ final class TableLayout {
         id,
         settings.get(LakeSettings.SOURCE),
         own ? settings.get(LakeSettings.PARTITION_BY) : fixed,
-        own ? settings.find(LakeSettings.EXCLUDED_COLUMNS).orElse(Set.of()) : Set.of(),
+        own ? ColumnSettings.names(settings, ColumnSettings.EXCLUDE) : Set.of(),
         mirror ? Retention.defaultsOfMirrors() : Retention.defaults(),
         properties,
-        settings.get(LakeSettings.FOREIGN_CHANGES) == LakeSettings.ForeignChanges.HALT);
+        settings.get(LakeSettings.FOREIGN_CHANGES) == LakeSettings.ForeignChanges.HALT,
+        own || mirror ? new ColumnRules(id.stream(), settings) : Masking.NONE);
   }
 }

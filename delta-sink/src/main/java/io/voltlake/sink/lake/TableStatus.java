@@ -5,6 +5,7 @@ import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.Rewind;
+import io.voltlake.sink.commit.Slots;
 import io.voltlake.sink.commit.Table;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
@@ -126,6 +127,14 @@ public record TableStatus(
         partitionColumns,
         properties,
         slots);
+  }
+
+  public long erasedRows() {
+    return slots.getOrDefault(Slots.ERASED, 0L);
+  }
+
+  public long expiredRows() {
+    return slots.getOrDefault(Slots.EXPIRED, 0L);
   }
 
   /** The table's name: the last part of its location. */

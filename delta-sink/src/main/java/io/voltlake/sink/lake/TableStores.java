@@ -265,18 +265,24 @@ final class TableStores implements Closeable {
     if (reason.isPresent()) {
       throw Refusal.incompatible(log.location() + ": " + reason.get());
     }
-    Table retracted = null;
-    if (state.retractedRows() > 0 && state.foreignChange().isPresent()) {
-      ObjectStore side =
-          of(new TableId(TableId.of(state.definition()).stream(), TableId.Kind.RETRACTED));
-      retracted =
-          new Table(
-              new DeltaTableLog(side, InstantSource.system()),
-              new ParquetFiles(side, Compression.NONE));
-    }
-    return Optional.of(
-        TableStatus.of(
-            new Table(log, new ParquetFiles(store, Compression.NONE), retracted), state));
+    String stream = TableId.of(state.definition()).stream();
+    Table retracted =
+        state.retractedRows() > 0 && state.foreignChange().isPresent()
+            ? sideTable(stream, TableId.Kind.RETRACTED)
+            : null;
+    Table table =
+        new Table(
+            log,
+            new ParquetFiles(store, Compression.NONE),
+            retracted,
+            () -> sideTable(stream, TableId.Kind.ERASED));
+    return Optional.of(TableStatus.of(table, state));
+  }
+
+  private Table sideTable(String stream, TableId.Kind kind) throws IOException {
+    ObjectStore side = of(new TableId(stream, kind));
+    return new Table(
+        new DeltaTableLog(side, InstantSource.system()), new ParquetFiles(side, Compression.NONE));
   }
 
   @Override

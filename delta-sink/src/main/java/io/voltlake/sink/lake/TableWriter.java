@@ -252,20 +252,24 @@ final class TableWriter {
       store = shared.stores().of(id);
       log = new DeltaTableLog(store, clock);
       guarded = new GuardedLog(log, shared.stores(), id, clock);
-      Table retracted = id.kind() == TableId.Kind.STREAM ? retractedRows() : null;
+      Table retracted = id.kind() == TableId.Kind.STREAM ? sideTable(TableId.Kind.RETRACTED) : null;
       committer =
           new Committer(
               layout.spec(),
               shared.role(),
-              new Table(guarded, shared.encoding().limit(filesIn(store))),
+              new Table(
+                  guarded,
+                  shared.encoding().limit(filesIn(store)),
+                  null,
+                  () -> sideTable(TableId.Kind.ERASED)),
               retracted,
               clock);
       chores = platform.housekeeper().choresOf(this);
     }
 
-    /** Guarded too: without this table, retracted rows would come back with the next repeat. */
-    private Table retractedRows() throws IOException {
-      TableId side = new TableId(id.stream(), TableId.Kind.RETRACTED);
+    /** Guarded too: without such a table, its rows would come back with the next repeat. */
+    private Table sideTable(TableId.Kind kind) throws IOException {
+      TableId side = new TableId(id.stream(), kind);
       ObjectStore where = shared.stores().of(side);
       return new Table(
           new GuardedLog(new DeltaTableLog(where, clock), shared.stores(), side, clock),
@@ -346,6 +350,11 @@ final class TableWriter {
       if (maintained) {
         chores.tend(state);
       }
+    }
+
+    @Override
+    public Optional<TableState> beside(TableId.Kind kind) throws IOException {
+      return new DeltaTableLog(shared.stores().of(new TableId(id.stream(), kind)), clock).peek();
     }
 
     @Override

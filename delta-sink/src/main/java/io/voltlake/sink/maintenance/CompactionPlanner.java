@@ -117,7 +117,7 @@ record CompactionPlanner(long targetSize, int fanIn) {
         && (file.size() <= MAX_FOREIGN_SIZE || FileNames.createdMillis(key).isPresent());
   }
 
-  private static boolean isElsewhere(String key) {
+  static boolean isElsewhere(String key) {
     return key.startsWith("/")
         || key.startsWith("../")
         || key.contains(":/")

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -103,6 +104,9 @@ public final class Housekeeper implements Closeable {
     private final Task slowMerge = new Task("compact", slowMerges);
     private final Task deleteFiles = new Task("vacuum", vacuums);
     private final Task cleanLog = new Task("vacuum", logCleanUps);
+    private final Task expire = new Task("expire rows of", slowMerges);
+    private final Optional<Expiry> expiry;
+    private Instant nextExpiry = Instant.MIN;
     private final Vacuum vacuum;
     private Instant nextVacuum;
     private Instant nextLook = Instant.MIN;
@@ -113,6 +117,7 @@ public final class Housekeeper implements Closeable {
       this.table = table;
       this.compaction = new Compaction(table, this::isStopped);
       this.vacuum = new Vacuum(table, this::isStopped);
+      this.expiry = Expiry.of(table, this::isStopped);
       this.compacts = table.settings().get(MaintenanceSettings.COMPACTION);
       this.checkpointInterval = table.settings().get(MaintenanceSettings.CHECKPOINT_INTERVAL);
       this.vacuumInterval = table.settings().get(MaintenanceSettings.VACUUM_INTERVAL);
@@ -135,6 +140,12 @@ public final class Housekeeper implements Closeable {
         plannedVersion = state.version();
         nextLook = now.plus(LOOK_AT_QUIET_TABLES);
         planMerges(state);
+      }
+      if (expiry.isPresent() && now.isAfter(nextExpiry)) {
+        nextExpiry = now.plus(expiry.get().interval());
+        if (expiry.get().isDue(state)) {
+          expire.start(List.of(), expiry.get()::run);
+        }
       }
       if (!vacuumInterval.isZero() && now.isAfter(nextVacuum)) {
         nextVacuum = now.plus(vacuumInterval);

@@ -42,6 +42,21 @@ public final class MaintenanceSettings {
           "retention.log",
           "How long a log entry stays. Sets the table's delta.logRetentionDuration");
 
+  public static final Setting<Duration> ROW_RETENTION =
+      Setting.duration(
+              "retention.rows",
+              "How long a stream's rows stay, by their export time. Unless it is set, none expires.")
+          .requiring(
+              time -> time.toSeconds() >= 1 && time.toDays() <= 36_500, "must be from 1s to 36500d")
+          .forEachStream();
+
+  /** Declared here since expiry must wait for a mirror, and listed with the mirror's settings. */
+  public static final Setting<Boolean> MIRROR =
+      Setting.flag(
+              "mirror", "Whether to keep <table>_mirror, with one row for each key, as in VoltDB.")
+          .withDefault("false")
+          .forEachStream();
+
   public static final List<Setting<?>> ALL =
       List.of(
           COMPACTION,
@@ -50,7 +65,8 @@ public final class MaintenanceSettings {
           CHECKPOINT_INTERVAL,
           VACUUM_INTERVAL,
           FILE_RETENTION,
-          LOG_RETENTION);
+          LOG_RETENTION,
+          ROW_RETENTION);
 
   private MaintenanceSettings() {}
 

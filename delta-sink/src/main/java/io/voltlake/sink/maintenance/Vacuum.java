@@ -23,6 +23,8 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /**
  * Deletes what is past a table's retention: replaced files, orphans of crashes, old ledgers and the
@@ -274,11 +276,17 @@ public final class Vacuum {
                     file.keys().forEach(key -> names.add(nameOf(key)));
                   }
                 }));
-    names.add(nameOf(LedgerFiles.key(view.state().ledgerId())));
+    names.addAll(ledgerNames(view.state()));
     return names;
   }
 
-  private static String nameOf(String key) {
+  static Set<String> ledgerNames(TableState state) {
+    return LongStream.of(state.ledgerId(), state.expiredLedgerId())
+        .mapToObj(id -> nameOf(LedgerFiles.key(id)))
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  static String nameOf(String key) {
     return key.substring(key.lastIndexOf('/') + 1);
   }
 

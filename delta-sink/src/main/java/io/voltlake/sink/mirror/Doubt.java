@@ -10,7 +10,8 @@ enum Doubt {
   RECOVERY(3, "the database was recovered or restored, or used sequence numbers again"),
   RESIZE(4, "the table's partitions changed"),
   COLUMNS(5, "the table's columns or key changed"),
-  FOREIGN(6, "another engine changed the mirror");
+  FOREIGN(6, "another engine changed the mirror"),
+  EXPIRED(7, "changes expired before the mirror had applied them");
 
   private final long code;
   private final String cause;

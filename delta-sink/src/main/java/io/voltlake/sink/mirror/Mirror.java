@@ -52,6 +52,7 @@ public final class Mirror implements Closeable {
   private @Nullable MirroredTable source;
   private CutFeed.@Nullable Goal lastCut;
   private Instant nextLook = Instant.MIN;
+  private long erasuresSeen;
   private volatile Optional<MirrorStatus> status = Optional.empty();
 
   public Mirror(String name, TableHandle stream, TableHandle mirror, Environment environment) {
@@ -91,7 +92,11 @@ public final class Mirror implements Closeable {
 
   private Duration work(Instant started, Goals goals, Optional<CutFeed.Goal> cut)
       throws IOException {
-    StreamView view = StreamView.of(stream, false);
+    // An erasure changes the stream's table and then marks the mirror, so we read them in reverse.
+    Optional<TableState> existing = table.read(false);
+    long erasures = existing.map(found -> Progress.of(found).get(Progress.ERASURES)).orElse(0L);
+    StreamView view = StreamView.of(stream, erasures != erasuresSeen);
+    erasuresSeen = erasures;
     Database database = environment.database().orElse(null);
     if (database == null && view.ownColumns().isEmpty()) {
       MirroredTable.keyOf(name, stream.settings(), environment.declarations().of(name));
@@ -101,11 +106,11 @@ public final class Mirror implements Closeable {
     if (source == null || !sync.isPaging()) {
       source = MirroredTable.describe(name, stream.settings(), environment, view);
     }
-    Optional<TableState> existing = table.read(false);
     TableState state =
         existing.isPresent()
             ? existing.get()
             : table.create(source.layout(), database == null ? Doubt.NONE : Doubt.NEW);
+    view = existing.isPresent() ? view : StreamView.of(stream, true);
     report(state, Progress.of(state).position());
     if (database != null && Progress.of(state).doubt() != Doubt.NONE) {
       endMerge();
@@ -168,9 +173,10 @@ public final class Mirror implements Closeable {
     Progress progress = Progress.of(state);
     Doubt found = Doubts.found(state, wanted, view, Optional.empty());
     boolean spoilt = found != Doubt.NONE;
-    boolean synced = progress.publishedSync() != 0;
+    boolean synced = !progress.canBeRebuiltFrom(view);
     if (spoilt && synced) {
-      // Some of its rows came from VoltDB, so the stream's table cannot make it again.
+      // Some of its rows came from VoltDB or have expired, so the stream's table cannot make it
+      // again.
       return progress.doubt() != Doubt.NONE || raise(found, state);
     }
     boolean anew = !synced && (spoilt || progress.hasOtherGapsIn(view));
@@ -179,6 +185,8 @@ public final class Mirror implements Closeable {
     Doubt doubt = anew ? Doubt.NONE : progress.doubt();
     if (anew && view.rewindsUpTo(goal) != 0) {
       doubt = Doubt.RECOVERY;
+    } else if (view.hasExpiredAfter(from)) {
+      doubt = Doubt.EXPIRED;
     } else if (view.missing(from, goal) > 0) {
       doubt = Doubt.GAP;
     }

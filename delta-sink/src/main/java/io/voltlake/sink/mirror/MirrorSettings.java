@@ -2,17 +2,14 @@ package io.voltlake.sink.mirror;
 
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
+import io.voltlake.sink.maintenance.MaintenanceSettings;
 import io.voltlake.sink.volt.VoltSettings;
 import java.time.Duration;
 import java.util.List;
 
 /** Which tables have mirrors, and how those are kept. */
 public final class MirrorSettings {
-  public static final Setting<Boolean> ENABLED =
-      Setting.flag(
-              "mirror", "Whether to keep <table>_mirror, with one row for each key, as in VoltDB.")
-          .withDefault("false")
-          .forEachStream();
+  public static final Setting<Boolean> ENABLED = MaintenanceSettings.MIRROR;
 
   static final Setting<Duration> INTERVAL =
       Setting.duration("mirror.interval", "The least time between two rounds of a mirror.")

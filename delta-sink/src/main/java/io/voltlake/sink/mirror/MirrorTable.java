@@ -2,6 +2,10 @@ package io.voltlake.sink.mirror;
 
 import static java.util.Objects.requireNonNull;
 
+import io.voltlake.connector.row.Column;
+import io.voltlake.sink.columns.ColumnSettings;
+import io.voltlake.sink.columns.HashRecord;
+import io.voltlake.sink.columns.Hasher;
 import io.voltlake.sink.commit.Change;
 import io.voltlake.sink.commit.Committer;
 import io.voltlake.sink.commit.DataFile;
@@ -9,7 +13,9 @@ import io.voltlake.sink.commit.DeletionVector;
 import io.voltlake.sink.commit.NewFile;
 import io.voltlake.sink.commit.Protocol;
 import io.voltlake.sink.commit.TableDefinition;
+import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.table.Revision;
 import io.voltlake.sink.table.TableHandle;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,10 +37,12 @@ final class MirrorTable implements Closeable {
   private final TableHandle handle;
   private final MirrorFiles files;
   private final boolean marksRows;
+  private final Set<String> hashed;
   private long committedVersion;
 
   MirrorTable(TableHandle handle) {
     this.handle = handle;
+    this.hashed = ColumnSettings.names(handle.settings(), ColumnSettings.HASH);
     this.files = new MirrorFiles(handle.files());
     this.marksRows = handle.settings().get(MirrorSettings.DELETION_VECTORS);
   }
@@ -59,6 +67,17 @@ final class MirrorTable implements Closeable {
 
   /** Empty if there is no mirror yet. {@code catchUp} is for a process that does not own it. */
   Optional<TableState> read(boolean catchUp) throws IOException {
+    Optional<TableState> state = readEvenInClear(catchUp);
+    if (state.isPresent()) {
+      MirroredTable.checkHashing(
+          TableId.of(state.get().definition()).stream(),
+          handle.settings(),
+          state.get().definition());
+    }
+    return state;
+  }
+
+  Optional<TableState> readEvenInClear(boolean catchUp) throws IOException {
     return handle.withCommitter(
         committer -> {
           if (catchUp) {
@@ -85,13 +104,28 @@ final class MirrorTable implements Closeable {
     if (marksRows) {
       properties.put(Protocol.VECTORS_ENABLED, "true");
     }
-    return new TableDefinition(layout.schema(), List.of(), List.of(), properties);
+    TableDefinition definition =
+        new TableDefinition(layout.schema(), List.of(), List.of(), properties);
+    for (Column column : layout.columns()) {
+      if (hashed.contains(column.name())) {
+        definition =
+            HashRecord.withHashed(definition, column, Hasher.of(handle.settings()).orElseThrow());
+      }
+    }
+    return definition;
   }
 
   /** Whether the files are not those that our last commit left. */
   static boolean wasChangedByOthers(TableState state) {
     return Progress.of(state).get(Progress.FILES)
         != state.files().values().stream().mapToLong(MirrorTable::fingerprint).sum();
+  }
+
+  /** The recorded fingerprint after a swap, which stays wrong if another engine made it so. */
+  static long fingerprintAfter(TableState basis, Revision.Swap swap) {
+    return Progress.of(basis).get(Progress.FILES)
+        - swap.removed().stream().mapToLong(MirrorTable::fingerprint).sum()
+        + swap.added().stream().mapToLong(file -> fingerprint(file.path(), null)).sum();
   }
 
   private static long fingerprint(DataFile file) {

@@ -1,16 +1,22 @@
 package io.voltlake.sink.mirror;
 
 import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.catalog.CatalogSettings;
+import io.voltlake.sink.columns.ColumnRules;
+import io.voltlake.sink.columns.ColumnSettings;
+import io.voltlake.sink.columns.HashRecord;
+import io.voltlake.sink.columns.Hasher;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.SchemaFit;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.config.Settings;
-import io.voltlake.sink.lake.LakeSettings;
 import io.voltlake.sink.text.Relation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,6 +29,8 @@ import java.util.stream.Stream;
  * @param order the key by which a sync pages through the table
  */
 record MirroredTable(Layout layout, Schema read, List<String> order) {
+  private static final TableDefinition NO_TABLE =
+      new TableDefinition(Schema.ofStream(List.of()), List.of(), List.of(), Map.of());
   private static final List<String> CHANGES =
       List.of("insert", "update_old", "update_new", "delete");
 
@@ -44,7 +52,11 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
     List<String> key = keyOf(stream, settings, declared);
     List<String> order =
         declared.map(Relation::primaryKey).filter(primary -> !primary.isEmpty()).orElse(key);
-    Set<String> excluded = settings.find(LakeSettings.EXCLUDED_COLUMNS).orElse(Set.of());
+    Set<String> excluded = ColumnSettings.names(settings, ColumnSettings.EXCLUDE);
+    Set<String> hashed = ColumnSettings.names(settings, ColumnSettings.HASH);
+    if (view.definition().isPresent()) {
+      checkHashing(stream, settings, view.definition().get());
+    }
     List<Column> read =
         live
             ? declared.orElseThrow().columns().stream()
@@ -52,7 +64,24 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
                 .toList()
             : view.ownColumns();
     List<Column> columns = new ArrayList<>();
-    for (Column column : read) {
+    for (Column column : declared.map(Relation::columns).orElse(List.of())) {
+      if (column.type() == ColumnType.TIMESTAMP
+          && hashed.contains(column.name())
+          && key.contains(column.name())) {
+        throw refusal(
+            stream,
+            "a hash keeps only the milliseconds of its key %s, so two rows could share one. Take it off columns.hash."
+                .formatted(column.name()));
+      }
+    }
+    if (live) {
+      // A sync stores rows that no append has checked.
+      new ColumnRules(stream, settings)
+          .checkNames(
+              view.definition().orElse(NO_TABLE),
+              Schema.ofStream(declared.orElseThrow().columns()));
+    }
+    for (Column column : Hasher.hashed(new Schema(read), hashed).columns()) {
       columns.add(widest(stream, column, view.schema()));
     }
     Schema all = new Schema(read);
@@ -98,7 +127,7 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
                   stream,
                   table == null ? ", or set volt.servers or schema.ddl" : ""));
     }
-    for (String name : settings.find(LakeSettings.EXCLUDED_COLUMNS).orElse(Set.of())) {
+    for (String name : ColumnSettings.names(settings, ColumnSettings.EXCLUDE)) {
       if (key.contains(name) || primary.contains(name)) {
         throw refusal(
             stream,
@@ -128,6 +157,22 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
                 stream,
                 declared.name(),
                 declared.type()));
+  }
+
+  /** A mirror waits unless its table, its stream's and the settings hash the same columns. */
+  static void checkHashing(String stream, Settings settings, TableDefinition table) throws Refusal {
+    Set<String> clear = HashRecord.inClear(table, settings);
+    Set<String> unlisted = HashRecord.of(table).hashed();
+    unlisted.removeAll(ColumnSettings.names(settings, ColumnSettings.HASH));
+    unlisted.removeAll(ColumnSettings.names(settings, ColumnSettings.EXCLUDE));
+    if (!clear.isEmpty()) {
+      throw refusal(stream, HashRecord.remainsInClear(stream, clear));
+    } else if (!unlisted.isEmpty()) {
+      throw refusal(
+          stream,
+          "the lake holds %s hashed. Add that to columns.hash, and set hash.key."
+              .formatted(String.join(", ", unlisted)));
+    }
   }
 
   static Refusal refusal(String stream, String reason) {

@@ -4,11 +4,16 @@ import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.columns.ColumnSettings;
+import io.voltlake.sink.columns.Hasher;
+import io.voltlake.sink.config.Settings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +28,23 @@ final class Pager {
   private final String table;
   private final MirroredTable source;
   private final int rate;
+  private final Set<String> hashed;
+  private final Optional<Hasher> hasher;
   private @Nullable Block after;
   private int pageRows = FIRST_ROWS;
 
   /** {@code bookmark} is empty to start at the beginning. */
-  Pager(Database database, String table, MirroredTable source, int rate, byte[] bookmark) {
+  Pager(Database database, String table, MirroredTable source, Settings settings, byte[] bookmark)
+      throws IOException {
     this.database = database;
     this.table = table;
     this.source = source;
-    this.rate = rate;
+    this.rate = settings.get(MirrorSettings.SYNC_RATE);
+    this.hashed = ColumnSettings.names(settings, ColumnSettings.HASH);
+    this.hasher = Hasher.of(settings).filter(any -> !hashed.isEmpty());
     if (bookmark.length > 0) {
-      ByteBuffer in = ByteBuffer.wrap(bookmark);
+      ByteBuffer in =
+          ByteBuffer.wrap(hasher.isPresent() ? hasher.get().decrypt(bookmark) : bookmark);
       after = key(column -> ColumnVector.read(column.type(), 1, in));
     }
   }
@@ -57,7 +68,7 @@ final class Pager {
                   Math.min(
                       fitting, rate == 0 ? MOST_ROWS : Math.min(MOST_ROWS, rate / PAGES_A_SECOND)));
     }
-    return page;
+    return hasher.isPresent() ? hasher.get().hash(page, hashed) : page;
   }
 
   private Block key(Function<Column, ColumnVector> values) {
@@ -83,6 +94,7 @@ final class Pager {
     for (int position = 0; position < after.schema().size(); position++) {
       out.put(after.column(position).encoded());
     }
-    return bytes;
+    // It holds a key in clear, and is stored in the lake.
+    return hasher.isPresent() ? hasher.get().encrypt(bytes) : bytes;
   }
 }

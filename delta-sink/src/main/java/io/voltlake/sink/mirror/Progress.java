@@ -1,5 +1,13 @@
 package io.voltlake.sink.mirror;
 
+import static io.voltlake.sink.commit.MirrorSlots.GONE;
+import static io.voltlake.sink.commit.MirrorSlots.LIFE;
+import static io.voltlake.sink.commit.MirrorSlots.PARTITION;
+import static io.voltlake.sink.commit.MirrorSlots.PREFIX;
+import static io.voltlake.sink.commit.MirrorSlots.REWINDS;
+import static io.voltlake.sink.commit.MirrorSlots.SYNC_PUBLISHED;
+
+import io.voltlake.sink.commit.MirrorSlots;
 import io.voltlake.sink.commit.TableState;
 import java.util.HashMap;
 import java.util.Map;
@@ -7,24 +15,17 @@ import java.util.TreeMap;
 
 /** What a mirror's {@code txn} slots say of it. docs/format.md lists them. */
 record Progress(Map<String, Long> slots) {
-  private static final String PREFIX = "voltlake.mirror.";
-  private static final String PARTITION = PREFIX + "partition.";
-  private static final String LIFE = PREFIX + "life";
   private static final String THROUGH = PREFIX + "through";
   private static final String DOUBT = PREFIX + "doubt";
-  private static final String REWINDS = PREFIX + "rewinds";
+  static final String ERASURES = PREFIX + "erasures";
   private static final String MISSING = PREFIX + "missing";
   static final String PARTITIONS = PREFIX + "partitions";
   static final String FILES = PREFIX + "files";
-  static final String SYNC_BEGUN = PREFIX + "sync.begun";
+  static final String SYNC_BEGUN = MirrorSlots.SYNC_BEGUN;
   static final String SYNC_STAGED = PREFIX + "sync.staged";
-  private static final String SYNC_PUBLISHED = PREFIX + "sync.published";
   private static final String ADDED = PREFIX + "sync.added";
   private static final String CHANGED = PREFIX + "sync.changed";
   private static final String REMOVED = PREFIX + "sync.removed";
-
-  /** A slot cannot be removed, so this stands for a partition that the database no longer has. */
-  private static final long GONE = -1;
 
   static Progress of(Map<String, Long> all) {
     Map<String, Long> ours = new TreeMap<>(all);
@@ -41,14 +42,7 @@ record Progress(Map<String, Long> slots) {
   }
 
   Position position() {
-    Map<Long, Long> last = new HashMap<>();
-    slots.forEach(
-        (name, value) -> {
-          if (name.startsWith(PARTITION) && value != GONE) {
-            last.put(Long.parseLong(name.substring(PARTITION.length())), value);
-          }
-        });
-    return new Position(last, get(LIFE), get(THROUGH));
+    return new Position(MirrorSlots.position(slots), get(LIFE), get(THROUGH));
   }
 
   Doubt doubt() {
@@ -65,13 +59,19 @@ record Progress(Map<String, Long> slots) {
     return get(MISSING) != stream.missing(Position.START, position());
   }
 
+  /** Whether the stream's table still has every change that has gone into the mirror. */
+  boolean canBeRebuiltFrom(StreamView stream) {
+    return publishedSync() == 0
+        && (position().last().isEmpty() || !stream.hasExpiredAfter(Position.START));
+  }
+
   long publishedSync() {
     return get(SYNC_PUBLISHED);
   }
 
   /** The sync that was begun and is not yet published, or 0. */
   long openSync() {
-    return get(SYNC_BEGUN) > publishedSync() ? get(SYNC_BEGUN) : 0;
+    return MirrorSlots.openSync(slots);
   }
 
   boolean hasStagedSync() {
@@ -93,6 +93,13 @@ record Progress(Map<String, Long> slots) {
     moved.put(REWINDS, stream.rewindsUpTo(next));
     moved.put(MISSING, stream.missing(Position.START, next));
     return moved;
+  }
+
+  /** The slots that make a round in hand lose its commit, and an open sync begin anew. */
+  Map<String, Long> voided() {
+    return openSync() == 0
+        ? Map.of(ERASURES, get(ERASURES) + 1)
+        : Map.of(ERASURES, get(ERASURES) + 1, SYNC_BEGUN, openSync() + 1);
   }
 
   static Map<String, Long> doubting(Doubt doubt) {

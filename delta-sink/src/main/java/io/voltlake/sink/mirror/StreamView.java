@@ -5,11 +5,13 @@ import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DataFiles;
+import io.voltlake.sink.commit.ErasedRows;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.Ledger;
-import io.voltlake.sink.commit.Rewind;
 import io.voltlake.sink.commit.RewindRule;
+import io.voltlake.sink.commit.Table;
+import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.table.TableHandle;
 import java.io.IOException;
@@ -17,6 +19,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +32,19 @@ final class StreamView {
   private final List<Column> ownColumns;
   private final Ledger ledger;
   private final List<Gap> gaps;
-  private final List<Rewind> rewinds;
+  private final Ledger expired;
+  private final ErasedRows erased;
+  private final Optional<TableDefinition> definition;
 
-  private StreamView(DataFiles reader, @Nullable TableState state, Ledger ledger) {
+  private StreamView(
+      DataFiles reader,
+      @Nullable TableState state,
+      Ledger ledger,
+      Ledger expired,
+      ErasedRows erased) {
+    this.expired = expired;
+    this.erased = erased;
+    this.definition = Optional.ofNullable(state).map(TableState::definition);
     this.reader = reader;
     this.ledger = ledger;
     this.files = state == null ? List.of() : List.copyOf(state.files().values());
@@ -45,7 +59,6 @@ final class StreamView {
                             && !state.definition().holdsSetAsideValues(column.name()))
                 .toList();
     this.gaps = state == null ? List.of() : ledger.gaps(state.completeUpTo());
-    this.rewinds = ledger.rewinds(Map.of());
   }
 
   /** The table need not exist. {@code catchUp} is for a process that does not write it. */
@@ -56,11 +69,37 @@ final class StreamView {
             committer.table().log().catchUp();
           }
           if (committer.table().log().state().isEmpty()) {
-            return new StreamView(stream.files(), null, Ledger.EMPTY);
+            return new StreamView(
+                stream.files(),
+                null,
+                Ledger.EMPTY,
+                Ledger.EMPTY,
+                new ErasedRows(List.of(), stream.files()));
           }
           TableState state = committer.writableState();
-          return new StreamView(stream.files(), state, committer.table().ledger(state));
+          Table table = committer.table();
+          return new StreamView(
+              stream.files(),
+              state,
+              table.ledger(state),
+              table.expired(state),
+              table.erased(state));
         });
+  }
+
+  /** Empty if the table does not exist. */
+  Optional<TableDefinition> definition() {
+    return definition;
+  }
+
+  /** Whether some of the changes that follow a position have expired. */
+  boolean hasExpiredAfter(Position from) {
+    return expired.partitions().entrySet().stream()
+        .anyMatch(
+            runs ->
+                runs.getValue().stream()
+                    .anyMatch(
+                        run -> run.last() > from.of(runs.getKey()) && run.latest() >= from.life()));
   }
 
   Schema schema() {
@@ -107,10 +146,7 @@ final class StreamView {
 
   /** A number that changes whenever a number up to the position is used again; 0 if none was. */
   long rewindsUpTo(Position position) {
-    return rewinds.stream()
-        .filter(rewind -> rewind.sequence() <= position.of(rewind.partition()))
-        .mapToLong(rewind -> rewind.sequence() * 16_384 + rewind.partition())
-        .sum();
+    return ledger.rewindsUpTo(position.last());
   }
 
   /**
@@ -131,6 +167,12 @@ final class StreamView {
             });
     Predicate<IdentityRange> wanted =
         bounds -> ranges.values().stream().anyMatch(range -> range.overlaps(bounds));
+    // An erased change is no gap. While it is being erased it is still in a file, and is skipped.
+    Set<ErasedRows.Identity> gone = erased.load(wanted);
+    for (ErasedRows.Identity row : gone) {
+      Optional.ofNullable(ranges.get(row.partition()))
+          .ifPresent(range -> range.takes(row.sequence(), row.micros()));
+    }
     Schema columns = layout.readableFrom(schema, Schema.METADATA);
     RowCodec codec = new RowCodec(layout);
     Thinning changes = new Thinning(consumer);
@@ -152,19 +194,22 @@ final class StreamView {
           wanted,
           block ->
               codec.encode(
-                  block, KeyedRow.Origin.CHANGE, row -> takes(ranges, block, row), changes));
+                  block, KeyedRow.Origin.CHANGE, row -> takes(ranges, gone, block, row), changes));
     }
     changes.flush();
     return ranges.values().stream().allMatch(Range::isComplete);
   }
 
-  private static boolean takes(Map<Long, Range> ranges, Block block, int row) {
-    Range range = ranges.get(block.column(Schema.PARTITION_ID).getLong(row));
+  private static boolean takes(
+      Map<Long, Range> ranges, Set<ErasedRows.Identity> gone, Block block, int row) {
+    long partition = block.column(Schema.PARTITION_ID).getLong(row);
+    long sequence = block.column(Schema.SEQUENCE_NUMBER).getLong(row);
+    long micros = block.column(Schema.EXPORT_TIMESTAMP).getLong(row);
+    Range range = ranges.get(partition);
     return range != null
         && !block.column(Schema.SEQUENCE_NUMBER).isNull(row)
-        && range.takes(
-            block.column(Schema.SEQUENCE_NUMBER).getLong(row),
-            block.column(Schema.EXPORT_TIMESTAMP).getLong(row));
+        && (gone.isEmpty() || !gone.contains(new ErasedRows.Identity(partition, sequence, micros)))
+        && range.takes(sequence, micros);
   }
 
   /** Drops a change that the very next one overrides, as an update's new row does its old one. */

@@ -127,13 +127,7 @@ final class Sync {
       throws IOException {
     Instant started = clock.instant();
     if (pager == null) {
-      pager =
-          new Pager(
-              database,
-              stream,
-              source,
-              table.handle().settings().get(MirrorSettings.SYNC_RATE),
-              open.bookmark());
+      pager = new Pager(database, stream, source, table.handle().settings(), open.bookmark());
     }
     if (unstaged.isEmpty()) {
       stageBy = started.plus(PART_TIME);

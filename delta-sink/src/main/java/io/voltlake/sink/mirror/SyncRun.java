@@ -100,9 +100,7 @@ public final class SyncRun implements Closeable {
   }
 
   private long readPages(MirroredTable source, Comparison comparison) throws IOException {
-    Pager pager =
-        new Pager(
-            database, name, source, stream.settings().get(MirrorSettings.SYNC_RATE), new byte[0]);
+    Pager pager = new Pager(database, name, source, stream.settings(), new byte[0]);
     long rows = 0;
     for (Block page = pager.next(); page.rows() > 0; page = pager.next()) {
       comparison.addPage(page);

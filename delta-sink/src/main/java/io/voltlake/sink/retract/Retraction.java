@@ -49,7 +49,8 @@ public final class Retraction {
     }
     OpenTable table = lake.table(stream);
     StoredIdentities rows = new StoredIdentities(table.files(), table.refresh().files().values());
-    Plan plan = new Planner(rows, evidence.gather(), SortedScan.WINDOW).plan();
+    Plan plan =
+        new Planner(WithErased.of(table, rows), evidence.gather(), SortedScan.WINDOW).plan();
     return new Retraction(lake, id, plan, describe(plan, rows));
   }
 

@@ -35,6 +35,11 @@ public final class BadRecord extends Exception {
     return "'" + cut.replaceAll("\\p{Cc}", "?") + "'";
   }
 
+  /** A message without the values that {@link #show} has put into it. */
+  public static String withoutValues(String message) {
+    return message.replaceFirst("(?s)(?<= )'.*'(?![a-z])", "(value hidden)");
+  }
+
   /** Whether the record is a sound row written with skipinternals, as all after it will be. */
   public boolean lacksIdentity() {
     return lacksIdentity;

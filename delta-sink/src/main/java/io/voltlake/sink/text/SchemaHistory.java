@@ -59,6 +59,11 @@ public final class SchemaHistory {
     versions.put(fromMicros, relations.stream().collect(Collectors.toMap(Relation::name, r -> r)));
   }
 
+  /** Every version of every stream and table, oldest first. */
+  public List<Relation> relations() {
+    return versions.values().stream().flatMap(version -> version.values().stream()).toList();
+  }
+
   public boolean declares(String stream) {
     return latest(stream).isPresent();
   }

@@ -27,6 +27,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MainTest {
   private static final Map<String, List<String>> OWN_ARGUMENTS =
       Map.of(
+          "erase",
+          List.of("orders", "--where=id=1", "--yes"),
+          "hash",
+          List.of("orders"),
           "wait",
           List.of("--through=2026-01-01T00:00:00Z"),
           "downgrade",

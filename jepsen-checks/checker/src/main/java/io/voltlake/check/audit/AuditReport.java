@@ -35,7 +35,8 @@ public final class AuditReport implements Report {
 
   AuditReport(String table) {
     this.table = table;
-    Stream.of("version", "files", "rows", "inFlight").forEach(name -> figures.put(name, 0L));
+    Stream.of("version", "files", "rows", "inFlight", "erased", "expired")
+        .forEach(name -> figures.put(name, 0L));
   }
 
   /** One fault, which affects so many rows. */
@@ -157,6 +158,9 @@ public final class AuditReport implements Report {
         headline()
             .map(anomaly -> anomaly.label() + " " + count(anomaly))
             .collect(Collectors.joining(", ", "", ", in flight " + figure("inFlight"))));
+    if (figure("erased") + figure("expired") > 0) {
+      lines.add("erased " + figure("erased") + ", expired " + figure("expired"));
+    }
     for (Fault fault : faults()) {
       examples(fault).forEach(text -> lines.add(fault.label() + ": " + text));
       if (count(fault) > EXAMPLES) {

@@ -26,6 +26,7 @@ final class Comparison implements Closeable {
   private final boolean ofMirror;
   private final RowFormat format;
   private final List<String> notCompared;
+  private final Hashes hashes;
   private final Progress progress;
   private final ExternalSorter<VoltRow> voltRows = VoltRow.sorter();
   private ExportPositions before = new ExportPositions(Map.of(), Map.of());
@@ -50,10 +51,16 @@ final class Comparison implements Closeable {
     columns.removeAll(source.ignored());
     notCompared = columns.stream().filter(name -> !table.columns().contains(name)).toList();
     columns.removeAll(notCompared);
+    hashes = Hashes.of(table, source.hashKey().text());
+    columns.removeAll(hashes.incomparable());
+    if (source.key().stream().anyMatch(hashes.incomparable()::contains)) {
+      throw new CannotAuditException(
+          "The key of " + source.table() + " is hashed. " + hashes.advice());
+    }
     if (source.key().isEmpty() && columns.isEmpty()) {
       throw new CannotAuditException("No column of " + source.table() + " is left to compare.");
     }
-    format = RowFormat.of(table, source.key(), columns);
+    format = RowFormat.of(table, source.key(), columns).with(hashes);
   }
 
   static Comparison connect(VoltSource source, DeltaTable table, Progress progress) {
@@ -153,6 +160,13 @@ final class Comparison implements Closeable {
                 source.key().isEmpty()
                     ? "as a multiset"
                     : "by " + String.join(", ", source.key())));
+    if (!hashes.incomparable().isEmpty()) {
+      report.note(
+          "Hashed, so not compared: "
+              + String.join(", ", hashes.incomparable())
+              + ". "
+              + hashes.advice());
+    }
     if (!notCompared.isEmpty()) {
       report.note("Not in the lake, so not compared: " + String.join(", ", notCompared) + ".");
     }

@@ -37,6 +37,14 @@ record Identity(long partition, long sequence, long timestamp)
     return new Identity(in.readLong(), in.readLong(), in.readLong());
   }
 
+  /** Moves a sorted cursor up to a row, and says whether it has that row. */
+  static boolean skipTo(Identity row, Cursor<Identity> sorted) {
+    while (sorted.hasNext() && sorted.peek().compareTo(row) < 0) {
+      sorted.next();
+    }
+    return sorted.hasNext() && sorted.peek().equals(row);
+  }
+
   static Instant instant(long micros) {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }

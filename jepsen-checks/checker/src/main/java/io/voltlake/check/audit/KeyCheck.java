@@ -16,6 +16,7 @@ final class KeyCheck {
   private final boolean showValues;
   private final boolean mirrored;
   private long neverExported;
+  private final RemovalAllowance removed;
   private boolean valuesHidden;
   private long inFlight;
   private long rounded;
@@ -29,6 +30,7 @@ final class KeyCheck {
       boolean showValues,
       boolean mirrored) {
     this.mirrored = mirrored;
+    this.removed = new RemovalAllowance(report.figure("erased") + report.figure("expired"), report);
     this.showValues = showValues;
     this.format = format;
     this.window = window;
@@ -86,11 +88,21 @@ final class KeyCheck {
       rounded += row != null && !isExact(row, all.last().orElseThrow()) ? 1 : 0;
     } else if (mirrored && all.last().isEmpty()) {
       neverExported++;
+    } else if (mayHaveLostItsLastChange(row, all.last()) && removed.covers(1)) {
+      return;
     } else if (window.caughtUp()) {
       reportDifference(key, row, all.last(), agree(row, surviving.last()));
     } else {
       inFlight++;
     }
+  }
+
+  /**
+   * Expiry takes a key's oldest changes first. An erasure can leave the first half of an update.
+   */
+  private boolean mayHaveLostItsLastChange(@Nullable VoltRow row, Optional<Change> last) {
+    return row != null
+        && last.map(change -> change.removes() && report.figure("erased") > 0).orElse(true);
   }
 
   private Copies count(String key, Cursor<VoltRow> voltRows, Cursor<Change> changes) {
@@ -115,6 +127,8 @@ final class KeyCheck {
     long rows = Math.max(1, Math.abs(surplus));
     if (surplus == 0 && (copies.areExact() || copies.areRounded())) {
       rounded += copies.areExact() ? 0 : 1;
+    } else if (surplus > 0 && removed.covers(surplus)) {
+      return;
     } else if (!window.caughtUp()) {
       inFlight += rows;
     } else if (surplus == 0) {
@@ -183,6 +197,7 @@ final class KeyCheck {
   }
 
   private void summarise() {
+    removed.summarise();
     rowsAhead.forEach(
         (partition, rows) ->
             report.add(

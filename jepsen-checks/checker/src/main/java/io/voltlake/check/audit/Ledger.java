@@ -72,6 +72,31 @@ record Ledger(Map<Long, List<Run>> partitions, long complete, Map<Long, Long> re
             partitions, table.txn("voltlake.complete").orElse(Long.MIN_VALUE), retractedUpTo));
   }
 
+  /** The runs of expired rows, which are stored like a ledger under the name in a slot. */
+  static Map<Long, List<Run>> expired(DeltaTable table, String slot) throws IOException {
+    Map<Long, List<Run>> partitions = new TreeMap<>();
+    Optional<Long> name = table.txn(slot);
+    if (name.isPresent()) {
+      try (InputStream file = table.location().open("_voltlake/ledger/" + name.get() + ".json")) {
+        for (var partition : JSON.readTree(file).required("partitions").properties()) {
+          partitions.put(
+              Long.parseLong(partition.getKey()),
+              partition
+                  .getValue()
+                  .valueStream()
+                  .map(run -> run(run, Optional.empty(), Optional.empty()))
+                  .toList());
+        }
+      }
+    }
+    return partitions;
+  }
+
+  /** Whether a row is so old that a retraction may have dealt with its life of the database. */
+  boolean predatesRetraction(Identity row) {
+    return row.timestamp() <= retractedUpTo.getOrDefault(row.partition(), Long.MIN_VALUE);
+  }
+
   private static Run run(JsonNode stored, Optional<Long> last, Optional<Long> latest) {
     return new Run(
         stored.required("first").asLong(),

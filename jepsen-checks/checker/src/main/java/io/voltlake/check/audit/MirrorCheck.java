@@ -29,6 +29,7 @@ final class MirrorCheck implements Closeable {
       }
     }
     new LogCheck(mirror.table(), report, acceptedBefore).check(progress);
+    mirror.table().txn("voltlake.erased").ifPresent(erased -> report.set("erased", erased));
     if (!mirror.isInStep()) {
       report.doubt(
           "The mirror is out of step, so it may differ from VoltDB. voltlake status says why, and"

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ final class MirrorComparison {
   private final RowFormat format;
   private final AuditReport report;
   private final boolean showValues;
+  private final RemovalAllowance erased;
   private boolean conclusive;
   private long inFlight;
   private long rounded;
@@ -34,6 +36,13 @@ final class MirrorComparison {
   MirrorComparison(
       Mirror mirror, RowFormat format, boolean caughtUp, AuditReport report, boolean showValues) {
     this.mirror = mirror;
+    // A change that was erased before the mirror applied it is counted only in the stream's table.
+    this.erased =
+        new RemovalAllowance(
+            Stream.concat(Stream.of(mirror.table()), mirror.stream().stream())
+                .mapToLong(table -> table.txn("voltlake.erased").orElse(0L))
+                .sum(),
+            report);
     this.format = format;
     this.conclusive = caughtUp;
     this.report = report;
@@ -130,7 +139,9 @@ final class MirrorComparison {
     if (!conclusive) {
       inFlight++;
     } else if (mirrored == null) {
-      report.add(Fault.ONLY_IN_VOLT, 1, () -> name);
+      if (!erased.covers(1)) {
+        report.add(Fault.ONLY_IN_VOLT, 1, () -> name);
+      }
     } else if (right == null) {
       report.add(Fault.ONLY_IN_LAKE, 1, () -> name);
     } else {
@@ -147,6 +158,7 @@ final class MirrorComparison {
   }
 
   private void summarise() {
+    erased.summarise();
     report.set("inFlight", inFlight);
     report.set("rounded", rounded);
     if (inFlight > 0) {

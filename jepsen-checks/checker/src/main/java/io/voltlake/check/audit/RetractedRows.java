@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 
 /** The side table {@code <table>_retracted}, which holds the rows that an operator moved out. */
 final class RetractedRows {
@@ -45,11 +46,14 @@ final class RetractedRows {
   }
 
   /**
-   * Visits each row that is not also in the stream's table, with its checksum. A row is in both
-   * while a retraction is under way.
+   * Visits each row that is not counted elsewhere, in order and with its checksum. A row is also in
+   * the stream's table while a retraction is under way.
    */
   void forEachNotIn(
-      Cursor<Identity> kept, AuditReport report, Progress progress, ObjLongConsumer<Identity> to)
+      Predicate<Identity> counted,
+      AuditReport report,
+      Progress progress,
+      ObjLongConsumer<Identity> to)
       throws IOException {
     FileCheck files = new FileCheck(side, Identity.COLUMNS, report);
     Checksum checksum = new Checksum(side, files.columns());
@@ -65,10 +69,7 @@ final class RetractedRows {
           progress);
       for (Cursor<Row> rows = sorter.sorted(); rows.hasNext(); ) {
         Row row = rows.next();
-        while (kept.hasNext() && kept.peek().compareTo(row.identity()) < 0) {
-          kept.next();
-        }
-        if (!kept.hasNext() || !kept.peek().equals(row.identity())) {
+        if (!counted.test(row.identity())) {
           to.accept(row.identity(), row.checksum());
         }
       }

@@ -62,6 +62,21 @@ final class RowCount {
     return true;
   }
 
+  /** Counts every number of a run as found, in the run of the ledger that it is part of. */
+  void addAll(long partition, Ledger.Run rows) {
+    partitions.getOrDefault(partition, List.of()).stream()
+        .filter(
+            tally ->
+                tally.run.mayHold(new Identity(partition, rows.first(), rows.earliest()))
+                    && tally.run.mayHold(new Identity(partition, rows.last(), rows.latest())))
+        .findFirst()
+        .ifPresent(
+            tally -> {
+              tally.found += rows.rows();
+              tally.highest = Math.max(tally.highest, rows.last());
+            });
+  }
+
   /**
    * Notes that these numbers were reported as a gap, so that they are not counted as lost twice.
    */

@@ -22,7 +22,7 @@ import org.voltdb.types.TimestampType;
  *
  * @param hasOperation whether the lake says what each row did; if not, all are inserts
  */
-record RowFormat(List<String> key, List<String> compared, boolean hasOperation) {
+record RowFormat(List<String> key, List<String> compared, boolean hasOperation, Hashes hashes) {
   private static final String OPERATION = "volt_export_operation";
   private static final long NULL_DIGEST = 2;
   private static final int LONGEST_KEY = 1000;
@@ -35,7 +35,12 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
                 .formatted(table.location(), column, String.join(", ", table.columns())));
       }
     }
-    return new RowFormat(key, compared, table.columns().contains(OPERATION));
+    return new RowFormat(key, compared, table.columns().contains(OPERATION), Hashes.NONE);
+  }
+
+  /** The same, for a table whose columns are hashed. */
+  RowFormat with(Hashes hashed) {
+    return new RowFormat(key, compared, hasOperation, hashed);
   }
 
   /** The key, then the compared columns. */
@@ -64,8 +69,14 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
 
   /** From the values of {@link #columns}. */
   VoltRow voltRow(Object[] values) {
+    List<String> columns = columns();
+    return row(
+        hashes.apply(columns, values),
+        hashes.apply(columns, Stream.of(values).map(RowFormat::afterCsv).toArray()));
+  }
+
+  private VoltRow row(Object[] values, Object[] asCsv) {
     Fingerprint exact = fingerprint(values);
-    Object[] asCsv = Stream.of(values).map(RowFormat::afterCsv).toArray();
     return new VoltRow(
         key(values), exact, (Arrays.equals(values, asCsv) ? exact : fingerprint(asCsv)).digest());
   }
@@ -74,7 +85,7 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
   VoltRow mirrorRow(TableRow row) {
     Object[] values = new Object[key.size() + compared.size()];
     Arrays.setAll(values, row::get);
-    return voltRow(values);
+    return row(values, Stream.of(values).map(RowFormat::afterCsv).toArray());
   }
 
   /** A row's key with the names of its columns, for a finding that may show values. */
@@ -132,7 +143,7 @@ record RowFormat(List<String> key, List<String> compared, boolean hasOperation) 
   }
 
   /** VoltDB's geography types print as WKT, which is what the lake holds. */
-  private static String text(@Nullable Object value) {
+  static String text(@Nullable Object value) {
     if (value instanceof TimestampType time) {
       return Instant.EPOCH.plus(time.getTime(), ChronoUnit.MICROS).toString();
     } else if (value instanceof BigDecimal decimal) {

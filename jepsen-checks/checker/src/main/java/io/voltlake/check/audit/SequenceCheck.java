@@ -3,6 +3,7 @@ package io.voltlake.check.audit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ final class SequenceCheck {
   private final Map<Long, Long> highestSurviving = new HashMap<>();
   private final Map<Long, Long> firstAwaited = new HashMap<>();
 
+  private final Map<Long, Long> passed = new HashMap<>();
   private long awaited;
   private boolean overdue;
 
@@ -45,6 +47,11 @@ final class SequenceCheck {
   }
 
   void check(Cursor<Identity> rows, Progress progress) {
+    check(rows, new Cursor<>(Collections.emptyIterator()), progress);
+  }
+
+  /** Numbers that were {@code removed} on purpose are no holes. */
+  void check(Cursor<Identity> rows, Cursor<RemovedRows.Stretch> removed, Progress progress) {
     List<Identity> previous = List.of();
     for (long numbers = 0; rows.hasNext(); numbers++) {
       List<Identity> uses = usesOfNextNumber(rows);
@@ -53,13 +60,16 @@ final class SequenceCheck {
         previous = List.of();
       }
       if (numbered) {
-        checkHoleBefore(oldest, previous.isEmpty() ? 1 : previous.get(0).sequence() + 1);
+        while (removed.hasNext() && removed.peek().start().compareTo(oldest) < 0) {
+          passRemoved(removed.next());
+        }
+        pass(oldest, oldest.sequence());
         rewinds.follow(previous, uses);
         checkReuse(uses, previous);
       }
 
       if (!rewinds.undid(uses.get(uses.size() - 1))) {
-        highestSurviving.put(oldest.partition(), oldest.sequence());
+        highestSurviving.merge(oldest.partition(), oldest.sequence(), Math::max);
       }
       previous = uses;
       if (numbers % 65_536 == 0) {
@@ -67,7 +77,28 @@ final class SequenceCheck {
       }
     }
 
+    while (removed.hasNext()) {
+      passRemoved(removed.next());
+    }
     reportOpenHoles();
+  }
+
+  /** Goes on to some numbers that are accounted for, and judges any hole before them. */
+  private void pass(Identity start, long last) {
+    checkHoleBefore(start, passed.getOrDefault(start.partition(), 0L) + 1);
+    passed.merge(start.partition(), last, Math::max);
+  }
+
+  /** A row that was rolled back and erased may lie far beyond the numbers that are in use. */
+  private void passRemoved(RemovedRows.Stretch stretch) {
+    Identity start = stretch.start();
+    boolean follows = start.sequence() <= passed.getOrDefault(start.partition(), 0L) + 1;
+    if (ledger
+        .filter(known -> known.mayHold(start) && (follows || !known.predatesRetraction(start)))
+        .isPresent()) {
+      pass(start, stretch.last());
+      highestSurviving.merge(start.partition(), stretch.last(), Math::max);
+    }
   }
 
   Rewinds rewinds() {

@@ -41,10 +41,27 @@ final class TableCheck {
       throws IOException, InterruptedException {
     boolean numbered = table.properties().getOrDefault("voltlake.kind", "stream").equals("stream");
     SequenceCheck sequences = new SequenceCheck(report, ledger, count, acceptedBefore, numbered);
-    try (ExternalSorter<Identity> identities = Identity.sorter()) {
-      readRows(chosen, identities, visitor);
-      sequences.check(identities.sorted(), progress);
-      count.reportLosses(readRetractedRows(identities), acceptedBefore, report);
+    try (ExternalSorter<Identity> identities = Identity.sorter();
+        RemovedRows removed = new RemovedRows()) {
+      removed.readExpired(table, report);
+      readRows(
+          chosen,
+          identities,
+          visitor.andThen((identity, row) -> checkNotExpired(identity, removed)));
+      // Rows pass from this table to the retracted ones to the erased ones, so they are read in
+      // that order.
+      long retracted = showSlot("retracted");
+      Optional<RetractedRows> side =
+          retracted == 0 ? Optional.empty() : RetractedRows.of(table, report);
+      removed.readErased(table, report, progress);
+      showSlot("erased");
+      showSlot("expired");
+      sequences.check(identities.sorted(), removed.stretches(), progress);
+      removed.countIn(count, identities.sorted(), report);
+      if (side.isPresent()) {
+        countRetracted(side.get(), identities.sorted(), removed);
+      }
+      count.reportLosses(side.isPresent() ? 0 : retracted, acceptedBefore, report);
     }
     checkValues();
     LogCheck log = new LogCheck(table, report, acceptedBefore);
@@ -94,29 +111,35 @@ final class TableCheck {
     }
   }
 
-  /** Counts the side table's rows as found. Returns how many must be taken on trust instead. */
-  private long readRetractedRows(ExternalSorter<Identity> kept) throws IOException {
-    long retracted = table.txn("voltlake.retracted").orElse(0L);
-    if (retracted == 0) {
-      return 0;
+  private long showSlot(String name) {
+    long rows = table.txn("voltlake." + name).orElse(0L);
+    if (rows > 0) {
+      report.set(name, rows);
     }
-    report.set("retracted", retracted);
-    Optional<RetractedRows> side = RetractedRows.of(table, report);
-    if (side.isEmpty()) {
-      return retracted;
+    return rows;
+  }
+
+  private void checkNotExpired(Identity row, RemovedRows removed) {
+    if (removed.hasExpired(row)) {
+      report.add(Fault.REPEATED_ROW, 1, () -> row + " has expired, and is stored again");
     }
-    side.get()
-        .forEachNotIn(
-            kept.sorted(),
-            report,
-            progress,
-            (identity, checksum) -> {
-              // A row outside the ledger came and went after the version under audit.
-              if (count.add(identity)) {
-                values.add(identity, checksum);
-              }
-            });
-    return 0;
+  }
+
+  /** Counts the side table's rows as found. */
+  private void countRetracted(RetractedRows side, Cursor<Identity> kept, RemovedRows removed)
+      throws IOException {
+    Cursor<Identity> erased = removed.erased();
+    side.forEachNotIn(
+        row ->
+            Identity.skipTo(row, kept) || Identity.skipTo(row, erased) || removed.hasExpired(row),
+        report,
+        progress,
+        (identity, checksum) -> {
+          // A row outside the ledger came and went after the version under audit.
+          if (count.add(identity)) {
+            values.add(identity, checksum);
+          }
+        });
   }
 
   private void checkValues() {
@@ -125,6 +148,12 @@ final class TableCheck {
             || report.count(Fault.FOREIGN_ROW) > 0
             || report.count(Fault.DAMAGED_FILE) > 0;
     boolean intact = count.isComplete() && !explained && values.check(report, acceptedBefore);
+    String since = "voltlake.checksum.since";
+    if (!intact
+        && report.figure("retracted") > 0
+        && !table.location().latest().txn(since).equals(table.txn(since))) {
+      throw new OutdatedException("the retracted rows"); // They were erased or hashed meanwhile.
+    }
     report.set("checksummed", intact ? covered : 0);
     long unchecked = report.figure("rows") - unidentified - report.figure("checksummed");
     if (unchecked > 0 && report.faults().isEmpty()) {
@@ -137,13 +166,20 @@ final class TableCheck {
     try {
       return Ledger.of(table);
     } catch (IOException | IllegalArgumentException e) {
-      Failures.rethrowUnlessAboutTable(e);
-      if (!table.location().latest().txn("voltlake.ledger").equals(table.txn("voltlake.ledger"))) {
-        throw new OutdatedException("the ledger");
-      }
-      Fault fault = Failures.isAbsence(e) ? Fault.MISSING_FILE : Fault.DAMAGED_FILE;
-      report.add(fault, 0, () -> "the ledger: " + Failures.reason(e));
+      reportUnreadable(table, "voltlake.ledger", "the ledger", e, report);
       return Optional.empty();
     }
+  }
+
+  /** For a file that a slot names. It may only have been replaced since the version under audit. */
+  static void reportUnreadable(
+      DeltaTable table, String slot, String what, Exception e, AuditReport report)
+      throws StorageUnavailableException {
+    Failures.rethrowUnlessAboutTable(e);
+    if (!table.location().latest().txn(slot).equals(table.txn(slot))) {
+      throw new OutdatedException(what);
+    }
+    Fault fault = Failures.isAbsence(e) ? Fault.MISSING_FILE : Fault.DAMAGED_FILE;
+    report.add(fault, 0, () -> what + ": " + Failures.reason(e));
   }
 }

@@ -27,7 +27,8 @@ public record VoltSource(
     int pageRows,
     Duration patience,
     Optional<Tls> tls,
-    boolean showValues) {
+    boolean showValues,
+    HashKey hashKey) {
   private static final Pattern NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_$]*");
 
   /** A VoltDB user. Both parts are empty where security is off. */
@@ -46,6 +47,28 @@ public record VoltSource(
     public String toString() {
       return trustStore.toString();
     }
+  }
+
+  /** The key with which the lake's columns were hashed; empty if it is not known. */
+  public record HashKey(String text) {
+    @Override
+    public String toString() {
+      return "(hidden)";
+    }
+  }
+
+  /** Without the key of hashed columns. */
+  public VoltSource(
+      String servers,
+      Login login,
+      String table,
+      List<String> key,
+      List<String> ignored,
+      int pageRows,
+      Duration patience,
+      Optional<Tls> tls,
+      boolean showValues) {
+    this(servers, login, table, key, ignored, pageRows, patience, tls, showValues, new HashKey(""));
   }
 
   /** Without TLS, and with no values in the findings. */
@@ -72,7 +95,8 @@ public record VoltSource(
   /** The same, with this key unless one was given. */
   VoltSource orByKey(List<String> other) {
     return key.isEmpty()
-        ? new VoltSource(servers, login, table, other, ignored, pageRows, patience, tls, showValues)
+        ? new VoltSource(
+            servers, login, table, other, ignored, pageRows, patience, tls, showValues, hashKey)
         : this;
   }
 

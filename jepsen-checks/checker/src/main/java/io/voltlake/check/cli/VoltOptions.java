@@ -36,7 +36,7 @@ final class VoltOptions {
       names = "--ignore",
       split = ",",
       paramLabel = "COLUMN",
-      description = "Columns not to compare.")
+      description = "Columns not to compare. Hashed ones are compared if VOLTLAKE_HASH_KEY is set.")
   private List<String> ignored = new ArrayList<>();
 
   @Option(
@@ -82,6 +82,7 @@ final class VoltOptions {
         pageRows,
         patience,
         Optional.ofNullable(trustStore).map(file -> new VoltSource.Tls(file, trustPassword)),
-        showValues);
+        showValues,
+        new VoltSource.HashKey(System.getenv().getOrDefault("VOLTLAKE_HASH_KEY", "")));
   }
 }

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MirrorAuditTest {
-  private static final RowFormat FORMAT = new RowFormat(List.of("id"), List.of("label"), false);
+  private static final RowFormat FORMAT =
+      new RowFormat(List.of("id"), List.of("label"), false, Hashes.NONE);
 
   @TempDir Path lake;
   private TableFixture mirror;
