@@ -82,7 +82,9 @@ final class LogLoader {
   private LogState replay(LogListing listing) throws IOException {
     LogState state = start(listing);
     Deque<Authorship> foreign = foreignEntriesUpTo(state);
-    foreign.stream().filter(Authorship::changesData).forEach(state::noteForeignChange);
+    foreign.stream()
+        .filter(Authorship::changesData)
+        .forEach(author -> state.noteForeignChange(author.description()));
     while (state.version() < listing.latest()) {
       Authorship author = state.applyNext(LogFiles.read(store, state.version() + 1));
       if (author.ours()) {
@@ -123,7 +125,10 @@ final class LogLoader {
     return store.read(LogFiles.entry(0)).map(first -> new LogState(store));
   }
 
-  /** What other engines committed since our last commit, which their checkpoint would hide. */
+  /**
+   * What other engines committed since our last commit, which their checkpoint would hide. If the
+   * log does not reach back that far, a DELETE may lie in between, and the state is told so.
+   */
   private Deque<Authorship> foreignEntriesUpTo(LogState state) throws IOException {
     Deque<Authorship> foreign = new ArrayDeque<>();
     for (long version = state.version();
@@ -137,10 +142,17 @@ final class LogLoader {
           entry.isEmpty()
               ? null
               : Authorship.of(version, LogFiles.actions(store, version, entry.get()));
-      if (author == null || author.ours()) {
+      if (author == null) {
         break;
+      } else if (author.ours()) {
+        return foreign;
       }
       foreign.addFirst(author);
+    }
+    long oldest = state.version() - foreign.size() + 1;
+    if (oldest > 0) {
+      state.noteForeignChange(
+          "another engine's commit before version %d may have".formatted(oldest));
     }
     return foreign;
   }

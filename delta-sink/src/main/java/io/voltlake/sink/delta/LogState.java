@@ -86,13 +86,14 @@ final class LogState {
     if (author.ours()) {
       foreignChange = Optional.empty();
     } else if (author.changesData()) {
-      noteForeignChange(author);
+      noteForeignChange(author.description());
     }
     return author;
   }
 
-  void noteForeignChange(Authorship author) {
-    foreignChange = Optional.of(author.description());
+  /** {@code who} is followed in messages by "changed the table's data". */
+  void noteForeignChange(String who) {
+    foreignChange = Optional.of(who);
   }
 
   /** We load no file list for a table that is not ours, since it may be of any size. */

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.OnDisk;
@@ -82,6 +83,31 @@ class ForeignLogTest extends OnDisk {
     await().until(() -> Files.exists(lakes.logFile(5, "checkpoint.parquet")));
     deleteEntriesBefore(5);
     assertThat(lakes.ids()).isEqualTo(range(1, 5));
+  }
+
+  @Test
+  void findsADeleteThatCleanUpHasTakenOutOfTheLog() throws Exception {
+    DataFile second =
+        log().state().orElseThrow().files().values().stream()
+            .filter(file -> file.identities().minSequence() == 2)
+            .findAny()
+            .orElseThrow();
+    lakes.commitAsStranger(
+        "{\"remove\":{\"path\":\"%s\",\"deletionTimestamp\":1,\"dataChange\":true}}"
+            .formatted(second.path()));
+    lakes.setPropertyAsStranger("comment", "changes no data");
+    checkpointAs("FROM ours");
+    deleteEntriesBefore(5);
+
+    assertThat(lakes.guest().status(STREAM).orElseThrow().gaps())
+        .containsExactly(new Gap(0, 2, 2, 1));
+    assertRefused(
+        () -> sendSingly(lakes.set("foreign.changes", "halt").guest(), 4, 4),
+        INCOMPATIBLE,
+        "commit before version 5 may have changed the table's data");
+    Lake lake = lakes.set("foreign.changes", "warn").guest();
+    assertThat(send(lake, Rows.sequence(1, 3, Rows.START)).stored()).isOne();
+    assertThat(lake.status(STREAM).orElseThrow().rewinds()).isEmpty();
   }
 
   @Test
