@@ -54,6 +54,10 @@ final class GuardedLog implements TableLog {
         log.reload();
       } else if (stored.version() < 0) {
         stores.checkLakeIsThere();
+      } else if (stored.id().equals(known.id()) && stored.version() < known.version()) {
+        // The record lags by a few seconds, and a restart must not end the refusal.
+        stores.save(id, known);
+        saved = known;
       }
     }
     Optional<TableState> state = log.state();

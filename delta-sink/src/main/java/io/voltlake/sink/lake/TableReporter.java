@@ -105,7 +105,7 @@ final class TableReporter {
           .forEach(
               gap ->
                   LOG.warn(
-                      "{}: gap in partition {}: {} rows with sequence numbers {} to {} were never delivered, and are not in the lake. Look for an export that was released or started late, for dead letters, and for messages or files that were lost on the way.",
+                      "{}: gap in partition {}: {} rows with sequence numbers {} to {} are not in the lake. Unless another engine deleted them or the store lost them, they were never delivered: look for an export that was released or started late, for dead letters, and for messages or files that were lost on the way.",
                       stream,
                       gap.partition(),
                       gap.rows(),

@@ -104,6 +104,16 @@ class NothingGoesBackwardsTest extends OnDisk {
   }
 
   @Test
+  void aRestartDoesNotEndARefusalThatTheRecordHadNotCaughtUpWith() throws IOException {
+    Lake lake = writerAfter("shorter", false);
+    assertRefused(() -> send(lake, NEXT), INCOMPATIBLE, "shorter");
+    lake.close();
+
+    assertRefused(() -> send(lakes.owner(2), NEXT), INCOMPATIBLE, "had reached version 3");
+    assertThat(statusProblems()).hasSize(1);
+  }
+
+  @Test
   void takesBackAnEntryWrittenJustAsTheTableWasRemoved() throws IOException {
     AtomicBoolean armed = new AtomicBoolean();
     Lake lake =

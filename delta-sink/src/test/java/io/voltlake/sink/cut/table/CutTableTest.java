@@ -1,5 +1,7 @@
 package io.voltlake.sink.cut.table;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.voltlake.check.table.DeltaTable;
@@ -59,6 +61,17 @@ class CutTableTest {
       assertThat(cuts.lastAtOrBefore(time.minusNanos(1))).contains(cut(number - 1));
     }
     assertThat(cuts.firstThrough(MIDNIGHT.plusSeconds(7201))).isEmpty();
+  }
+
+  @Test
+  void beginsARemovedTableAgainOnlyOnceThatIsAccepted() throws IOException {
+    Files.move(directory.resolve(CutTable.DIRECTORY), directory.resolve("_away"));
+    assertThatThrownBy(() -> cuts.append(cut(13))).hasMessageEndingWith("voltlake accept voltlake");
+
+    assertThat(lake.accept(CutTable.NAME)).isPresent();
+    cuts.append(cut(14));
+
+    assertThat(table().longs("cut")).containsOnly(14L);
   }
 
   @Test
