@@ -17,9 +17,12 @@ import okhttp3.OkHttpClient;
  *
  * @param endpoint the URL of its Blob service
  * @param source says where the credentials come from, never what they are
- * @param client a builder that has both
+ * @param client a builder that has both, unless the credential is a SAS token
+ * @param sasToken the token, or "". The SDK is not given it, because its logs quote URLs, and under
+ *     Kafka Connect we cannot turn them off
  */
-record AzureAccount(String endpoint, String source, BlobServiceClientBuilder client) {
+record AzureAccount(
+    String endpoint, String source, BlobServiceClientBuilder client, String sasToken) {
   private static final String CONNECTION_STRING = StorageSettings.AZURE_CONNECTION_STRING.key();
 
   static AzureAccount of(
@@ -40,7 +43,7 @@ record AzureAccount(String endpoint, String source, BlobServiceClientBuilder cli
         throw new SettingsException("azure.managed.identity needs a BlobEndpoint with https.");
       }
       client.credential(new AzureIdentity(settings, http));
-      return new AzureAccount(endpoint, "the managed identity", client);
+      return new AzureAccount(endpoint, "the managed identity", client, "");
     }
     if (sas.isPresent()) {
       return withSasToken(endpoint, "azure.sas.token", client, sas.get());
@@ -64,7 +67,7 @@ record AzureAccount(String endpoint, String source, BlobServiceClientBuilder cli
                   + " azure.managed.identity=true.");
     }
     client.credential(new StorageSharedKeyCredential(name, key));
-    return new AzureAccount(endpoint, CONNECTION_STRING, client);
+    return new AzureAccount(endpoint, CONNECTION_STRING, client, "");
   }
 
   private static AzureAccount withSasToken(
@@ -73,7 +76,12 @@ record AzureAccount(String endpoint, String source, BlobServiceClientBuilder cli
       throw new SettingsException(
           source + ": expected a whole SAS token, without a URL or quotes.");
     }
-    return new AzureAccount(endpoint, source, client.sasToken(token));
+    return new AzureAccount(endpoint, source, client, token.replaceFirst("^\\?", ""));
+  }
+
+  @Override
+  public String toString() {
+    return endpoint;
   }
 
   /** The SDK's parser would let the string choose the account, whatever the location says. */

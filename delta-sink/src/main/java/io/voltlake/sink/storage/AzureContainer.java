@@ -64,7 +64,7 @@ final class AzureContainer implements Bucket {
     container =
         account
             .client()
-            .httpClient(new AzureTransport(http))
+            .httpClient(new AzureTransport(http, account))
             .serviceVersion(BlobServiceVersion.V2023_11_03)
             // One try, because Retries does the resending and can be stopped.
             .retryOptions(new RequestRetryOptions(null, 1, (Duration) null, null, null, null))

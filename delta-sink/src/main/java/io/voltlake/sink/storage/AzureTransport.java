@@ -9,6 +9,7 @@ import com.azure.core.http.HttpRequest;
 import com.azure.core.http.HttpResponse;
 import com.azure.core.util.FluxUtil;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import okhttp3.OkHttpClient;
@@ -22,7 +23,7 @@ import reactor.core.publisher.Mono;
  * Carries the Azure SDK's requests over the HTTP client that S3 uses, on the caller's thread. Both
  * stores then have the same time-outs and trust, and Netty need not be shipped.
  */
-record AzureTransport(OkHttpClient http) implements HttpClient {
+record AzureTransport(OkHttpClient http, AzureAccount account) implements HttpClient {
   private static final int MAX_ERROR_BYTES = 16 << 10;
 
   @Override
@@ -36,7 +37,7 @@ record AzureTransport(OkHttpClient http) implements HttpClient {
     String method = request.getHttpMethod().name();
     Request.Builder builder =
         new Request.Builder()
-            .url(request.getUrl())
+            .url(signed(request.getUrl()))
             .method(method, method.equals("PUT") ? RequestBody.create(body) : null)
             .header("Accept-Encoding", "identity");
     request.getHeaders().forEach(header -> builder.header(header.getName(), header.getValue()));
@@ -47,6 +48,12 @@ record AzureTransport(OkHttpClient http) implements HttpClient {
       }
       return new Reply(request, response);
     }
+  }
+
+  private String signed(URL url) {
+    return account.sasToken().isEmpty()
+        ? url.toString()
+        : url + (url.getQuery() == null ? "?" : "&") + account.sasToken();
   }
 
   /** A reply that has been read to its end. */

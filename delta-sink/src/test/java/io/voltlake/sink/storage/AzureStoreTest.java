@@ -3,6 +3,9 @@ package io.voltlake.sink.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.azure.storage.blob.BlobClient;
+import com.azure.storage.blob.BlobServiceVersion;
+import com.azure.storage.blob.models.BlobStorageException;
 import io.voltlake.check.minio.Fault;
 import io.voltlake.check.minio.FaultProxy;
 import io.voltlake.check.minio.Request;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -156,6 +160,30 @@ class AzureStoreTest extends ObjectStoreContract {
     try (ObjectStore other = Stores.open(azurite.uri(prefix), new Settings(Map.of()), variables)) {
       assertThat(other.read("key")).contains(bytes("x"));
     }
+  }
+
+  @Test
+  void keepsASasTokenFromTheSdkWhoseLogsKafkaConnectWouldShow() {
+    Settings settings = settings(Map.of("azure.sas.token", azurite.sasToken("rl")));
+    OkHttpClient http = new OkHttpClient();
+    AzureAccount account =
+        AzureAccount.of(BucketPath.inAzure(azurite.uri(prefix)), settings, Map.of(), http);
+    BlobClient blob =
+        account
+            .client()
+            .httpClient(new AzureTransport(http, account))
+            .serviceVersion(BlobServiceVersion.V2023_11_03)
+            .buildClient()
+            .getBlobContainerClient("lake")
+            .getBlobClient("absent");
+
+    assertThatThrownBy(blob::downloadContent)
+        .isInstanceOfSatisfying(
+            BlobStorageException.class,
+            absent -> {
+              assertThat(absent.getStatusCode()).isEqualTo(404);
+              assertThat(absent.getResponse().getRequest().getUrl()).hasNoParameter("sig");
+            });
   }
 
   @Test
