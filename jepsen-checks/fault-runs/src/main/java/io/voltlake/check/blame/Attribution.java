@@ -97,10 +97,12 @@ public final class Attribution {
     if (!evidence.inDatabase().test(id)) {
       return Cause.ROLLED_BACK;
     }
+    // A mistake in our connector's start or shutdown leaves the same evidence as one of VoltDB's.
     if (!delivered.containsKey(id)) {
-      return Cause.NEVER_DELIVERED;
+      return evidence.faults().stream().anyMatch(cycle -> cycle.fault().strikesVoltDb())
+          ? Cause.NEVER_DELIVERED
+          : Cause.UNEXPLAINED;
     }
-    // A mistake in our connector's shutdown would leave the same evidence as one of VoltDB's.
     return rows(delivered, id).stream().allMatch(this::voltDbCrashedWhilePending)
         ? Cause.NEVER_REDELIVERED
         : Cause.UNEXPLAINED;

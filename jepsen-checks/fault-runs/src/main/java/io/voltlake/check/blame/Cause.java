@@ -15,7 +15,7 @@ public enum Cause {
   NOT_DRAINED(Party.UNKNOWN, "the export had not drained"),
   UNEXPLAINED(
       Party.UNKNOWN,
-      "it was tried, never acknowledged, and not sent again, with no crash to explain it");
+      "it was never acknowledged and is no longer pending, with no crash to explain it");
 
   private final Party party;
   private final String text;

@@ -65,7 +65,8 @@ public final class HtmlReport {
     Stream.of(Anomaly.values()).map(Summary::name).forEach(headings::add);
     List<List<String>> rows = new ArrayList<>();
     for (Party party : Party.values()) {
-      if (party != Party.UNKNOWN || !chronicle.drained()) {
+      boolean found = Stream.of(Anomaly.values()).anyMatch(kind -> result.count(kind, party) > 0);
+      if (party != Party.UNKNOWN || found || !chronicle.drained()) {
         List<String> row = new ArrayList<>();
         row.add(
             switch (party) {

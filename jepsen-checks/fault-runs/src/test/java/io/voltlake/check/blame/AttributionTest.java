@@ -87,9 +87,13 @@ class AttributionTest {
   }
 
   @Test
-  void aCommittedRowThatWasNeverDeliveredIsVoltDbs() throws IOException {
+  void aCommittedRowThatWasNeverDeliveredIsVoltDbsOnlyAfterACrash() throws IOException {
     delivered = List.of(CREDIT);
     stored = delivered;
+    faults = List.of(new Cycle(FaultKind.KILL_SINK, "", 10, 20, 30));
+    assertThat(findings()).containsExactly("1 LOST UNEXPLAINED", "1 TORN UNEXPLAINED");
+
+    faults = List.of(new Cycle(FaultKind.KILL_NODE, "", 10, 20, 30));
     assertThat(findings()).containsExactly("1 LOST NEVER_DELIVERED", "1 TORN NEVER_DELIVERED");
   }
 
