@@ -1,8 +1,7 @@
 package io.voltlake.sink.cut.table;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.sink.config.Settings;
@@ -10,6 +9,7 @@ import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.maintenance.Compaction;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

@@ -165,6 +165,7 @@ public final class Audit {
     for (int tries = 0; tries < ATTEMPTS; tries++) {
       AuditReport report = new AuditReport(location.toString());
       try {
+        RecordCheck.check(location, report);
         attempt.fill(report);
         return report;
       } catch (OutdatedException e) {

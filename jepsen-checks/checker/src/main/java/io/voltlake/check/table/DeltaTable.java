@@ -40,6 +40,11 @@ public final class DeltaTable {
     return location;
   }
 
+  /** Delta's id of the table, which tells it from another at the same place. */
+  public String id() {
+    return snapshot.getMetadata().getId();
+  }
+
   public long version() {
     return snapshot.getVersion();
   }

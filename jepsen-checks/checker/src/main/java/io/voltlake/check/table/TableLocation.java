@@ -118,6 +118,16 @@ public final class TableLocation {
     return new WindowedFile(storage, root + "/" + relativePath, 0).newStream();
   }
 
+  /** Opens the record that a lake keeps of this table, if the table's folder lies in a lake's. */
+  public InputStream openLakeRecord() throws IOException {
+    int slash = root.lastIndexOf('/');
+    if (root.startsWith("://", slash - 2)) {
+      throw new FileNotFoundException(root + " is a whole bucket");
+    }
+    String path = root.substring(0, slash) + "/_voltlake/tables" + root.substring(slash) + ".json";
+    return new WindowedFile(storage, path, 0).newStream();
+  }
+
   Storage storage() {
     return storage;
   }

@@ -3,6 +3,7 @@ package io.voltlake.check.audit;
 import static io.voltlake.check.table.TableFixture.inserts;
 import static io.voltlake.check.table.TableFixture.txn;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.voltlake.check.check.Anomaly;
 import io.voltlake.check.check.Validity;
@@ -30,13 +31,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plants each fault in a table that no part of the sink has touched. */
 class AuditTest {
-  @TempDir Path directory;
+  @TempDir Path lake;
+  private Path directory;
   private TableFixture table;
   private Path first;
   private Path second;
 
   @BeforeEach
   void createTableOfTenRows() throws IOException {
+    directory = Files.createDirectory(lake.resolve("orders"));
     table = new TableFixture(directory);
     first = table.append(inserts(1, 5));
     second = table.append(inserts(6, 10));
@@ -51,6 +54,36 @@ class AuditTest {
 
     assertThat(report.validity()).as("%s", report).isEqualTo(Validity.VALID);
     assertThat(report.figure("rows")).isEqualTo(10);
+  }
+
+  @Test
+  void catchesNewestLogEntriesThatWereDeletedWhole() throws Exception {
+    recordInLake("fixture", 2);
+    assertThat(audit().validity()).isEqualTo(Validity.VALID);
+
+    Files.delete(table.logEntry(2));
+
+    assertThat(auditFinding(Fault.MISSING_FILE).toText()).contains("log entries 2 to 2");
+  }
+
+  @Test
+  void catchesATableThatWasReplacedUnlessNoneWasExpected() throws Exception {
+    recordInLake("earlier", 1);
+    assertThat(auditFinding(Fault.MISSING_FILE).toText()).contains("another is in its place");
+
+    recordInLake("", -1);
+    assertThat(audit().validity()).isEqualTo(Validity.VALID);
+  }
+
+  @Test
+  void auditsFormatTwoAsFormatOneAndRefusesALaterOne() throws Exception {
+    table.commit(TableFixture.metadata("stream", "2"));
+    assertThat(audit().validity()).isEqualTo(Validity.VALID);
+    Files.delete(second);
+    auditFinding(Fault.MISSING_FILE);
+
+    table.commit(TableFixture.metadata("stream", "3"));
+    assertThatThrownBy(this::audit).hasMessageContaining("has format 3");
   }
 
   @Test
@@ -323,6 +356,12 @@ class AuditTest {
     assertThat(report.faults()).as("%s", report).containsExactly(fault);
     assertThat(report.validity()).isEqualTo(Validity.INVALID);
     return report;
+  }
+
+  private void recordInLake(String id, long version) throws IOException {
+    Files.writeString(
+        Files.createDirectories(lake.resolve("_voltlake/tables")).resolve("orders.json"),
+        "{\"id\":\"%s\",\"version\":%d}".formatted(id, version));
   }
 
   private void ledger(String... runs) throws IOException {

@@ -62,6 +62,10 @@ public final class TableFixture {
   }
 
   public static Map<String, ?> metadata(String kind) throws IOException {
+    return metadata(kind, "1");
+  }
+
+  public static Map<String, ?> metadata(String kind, String format) throws IOException {
     List<Map<String, ?>> fields =
         List.of(
             field("volt_export_timestamp", "timestamp"),
@@ -81,7 +85,7 @@ public final class TableFixture {
             "configuration",
                 Map.of(
                     "voltlake.format",
-                    "1",
+                    format,
                     "voltlake.stream",
                     "orders",
                     "voltlake.kind",
