@@ -15,7 +15,7 @@ final class RunMerger {
   static final int MAX_TIMELINES = 1000;
 
   /** Pauses in time that stay marked when rows come in no order; see {@link #merge}. */
-  private static final int OPEN_SEAMS = 16;
+  private static final int KEPT_PAUSES = 16;
 
   private RunMerger() {}
 
@@ -43,7 +43,7 @@ final class RunMerger {
                     touch(lower, higher) && higher.earliest() - Timeline.PAUSE <= lower.latest()));
       }
     }
-    long openFrom = oldestOpenSeam(timelines);
+    long openFrom = endOfOldestKeptPause(timelines);
     timelines.replaceAll(
         runs ->
             join(runs, (lower, higher) -> touch(lower, higher) && higher.earliest() < openFrom));
@@ -78,7 +78,7 @@ final class RunMerger {
   /**
    * The time at which the oldest of the last few pauses ends. A pause is a time that no run has.
    */
-  private static long oldestOpenSeam(List<List<Run>> timelines) {
+  private static long endOfOldestKeptPause(List<List<Run>> timelines) {
     List<Long> ends = new ArrayList<>();
     long latest = Long.MIN_VALUE;
     for (Run run :
@@ -91,7 +91,7 @@ final class RunMerger {
       }
       latest = Math.max(latest, run.latest());
     }
-    return ends.size() > OPEN_SEAMS ? ends.get(ends.size() - OPEN_SEAMS) : Long.MIN_VALUE;
+    return ends.size() > KEPT_PAUSES ? ends.get(ends.size() - KEPT_PAUSES) : Long.MIN_VALUE;
   }
 
   /** Rows that are late for a coarse run belong to it; they do not reuse its numbers. */

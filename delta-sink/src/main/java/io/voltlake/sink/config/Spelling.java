@@ -8,7 +8,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the word that a mistyped one was meant to be. */
 public final class Spelling {
-  /** Up to this many edits are a slip of the hand; more make another word. */
+  /** A word within this many edits of a known one counts as a typo of it. */
   private static final int SLIP = 2;
 
   private static final int LONGEST = 200;
@@ -19,7 +19,7 @@ public final class Spelling {
     return known.stream().min(Comparator.comparingInt(candidate -> edits(word, candidate)));
   }
 
-  /** The nearest word, if it is so near that this one must be a slip. */
+  /** The nearest word, if it is so near that this one must be a typo. */
   public static Optional<String> slipOf(String word, Collection<String> known) {
     return nearest(word, known).filter(candidate -> edits(word, candidate) <= SLIP);
   }

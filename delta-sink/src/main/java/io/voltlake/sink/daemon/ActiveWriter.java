@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The lake and the Kafka route, for as long as this daemon holds the lease with one epoch. */
+/**
+ * The lake, the Kafka route, cuts and mirrors, for as long as this daemon holds the lease with one
+ * epoch.
+ */
 final class ActiveWriter implements Closeable {
   private final Role.Owner role;
   private final Lake lake;

@@ -68,7 +68,7 @@ final class FileLoader {
       summary.problem(problem);
     }
     if (!done) {
-      file.listing().keepOpen();
+      file.listing().listAgain();
     }
   }
 

@@ -69,7 +69,7 @@ final class FolderScan {
         visitFile(entry, wanted);
       } else if (wanted) {
         children.add(entry.name());
-        listing.keepOpen();
+        listing.listAgain();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -90,7 +90,7 @@ final class FolderScan {
       listing.saw(name, entry);
       latestPeriods.merge(name.series(), name.periodMillis(), Math::max);
       if (activity != Walk.Activity.CLOSED || entry.name().startsWith(ExportNames.ACTIVE)) {
-        listing.keepOpen();
+        listing.listAgain();
         active.add(new Found(name, entry));
       } else if (isWaiting(name, entry)) {
         enqueue(name, entry, false);
@@ -127,19 +127,19 @@ final class FolderScan {
       summary.ignoredFile();
       return;
     }
-    listing.keepOpen();
+    listing.listAgain();
   }
 
   /** Whether the file has rows that its table is not known to hold. */
   private boolean isWaiting(ExportName name, ObjectStore.Entry entry) throws InterruptedException {
     if (entry.size() == 0) {
       summary.emptyFile();
-      listing.keepOpen();
+      listing.listAgain();
       return false;
     }
     StreamLoad load = context.loads().of(name.stream());
     if (load == null) {
-      listing.keepOpen();
+      listing.listAgain();
       return false;
     }
     long fingerprint = Fingerprint.of(entry);

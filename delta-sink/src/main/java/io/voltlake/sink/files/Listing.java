@@ -64,7 +64,7 @@ final class Listing {
   }
 
   /** Says that the next scan must list this folder again. */
-  void keepOpen() {
+  void listAgain() {
     open = true;
   }
 

@@ -32,7 +32,7 @@ final class SchemaFiles {
     listing.addSchema(name, file);
     if (!name.batched()) {
       byGeneration.put(name.schemaKey(), new Place(listing.folder(), file));
-      listing.keepOpen();
+      listing.listAgain();
     }
   }
 

@@ -66,7 +66,7 @@ final class Walk {
         long period = context.names().ofFolder(folder.name()).periodMillis();
         Listing listing = new Listing(folder, stamp, now, period);
         if (isRoot) {
-          listing.keepOpen();
+          listing.listAgain();
         }
         visitChildren(folder, new FolderScan(context, listing, only, activity).run(), activity);
       }

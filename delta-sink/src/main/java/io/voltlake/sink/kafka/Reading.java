@@ -236,7 +236,7 @@ public final class Reading {
   void surveyed(TopicState latest, long askedAt) throws Refusal {
     bookmark.checkSameTopic(stream, latest);
     latest.requireReadable();
-    // An answer from before the last messages came is rightly behind them.
+    // An answer that was asked for before the last messages came may end before them.
     if (askedAt > movedAt && bookmark.isBeyond(latest)) {
       throw new Refusal(
           Refusal.Reason.UNAVAILABLE,
