@@ -172,6 +172,7 @@ final class Scheduler {
         }
       }
       started.remove(current);
+      current.waits++; // A wait that its death cut short must not hand it the turn later.
       if (stopping) {
         main.turn.release();
         return;
