@@ -1,5 +1,6 @@
 package io.voltlake.check.demo;
 
+import io.voltlake.check.audit.AuditReport;
 import io.voltlake.check.cluster.Child;
 import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.cluster.Host;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +49,8 @@ final class Demo {
   }
 
   static DemoResult run(Path directory, Route route, boolean minio) throws IOException {
+    Map<String, String> settings = new TreeMap<>(Customers.SETTINGS);
+    settings.put("writer.lease", "2s");
     Layout layout =
         new Layout(
             route,
@@ -54,19 +58,25 @@ final class Demo {
             List.of(Host.LOOPBACK),
             Host.LOOPBACK.address(),
             1,
-            Map.of("writer.lease", "2s"),
+            settings,
             UnaryOperator.identity());
     Path history = directory.resolve(DemoFolder.HISTORY);
     LOG.info(
-        "[1/5] Starting the daemon and a real VoltDB{}", minio ? ", with the lake on MinIO" : "");
+        "[1/5] Starting a real VoltDB that already has {} customers, and then the daemon{}",
+        Customers.EXISTING_ROWS,
+        minio ? ", with the lake on MinIO" : "");
     try (Store store = Store.open(directory, minio)) {
       TableLocation table = store.table(WORKLOAD.stream());
       Recorder recorder = new Recorder(history);
+      AuditReport mirror;
       try (recorder;
-          Pipeline pipeline = Pipeline.start(directory, store, layout)) {
+          Pipeline pipeline =
+              Pipeline.startConnected(directory, store, layout, Customers::prepare)) {
         new Demo(pipeline, route, table, recorder).play();
+        LOG.info("[5/5] Reading the lake with Delta Kernel, and checking it against VoltDB");
+        mirror = Customers.audit(pipeline.volt(), store, LIMIT);
+        pipeline.stopDaemons();
       }
-      LOG.info("[5/5] Reading the table with Delta Kernel, and checking it against VoltDB");
       StoredRows stored = StoredRows.read(table);
       String place = store.uri() + "/" + WORKLOAD.stream();
       return new DemoResult(
@@ -75,6 +85,8 @@ final class Demo {
           recorder.count(Operation.Type.FAIL),
           stored.rows(),
           place,
+          mirror,
+          store.uri() + "/" + Customers.MIRROR,
           minio ? directory.resolve("minio/data") : null);
     }
   }
@@ -85,11 +97,13 @@ final class Demo {
     LOG.info("[2/5] Running transactions that write a table and a stream; one in ten rolls back");
     Load load = new Load(WORKLOAD, volt, recorder, RATE, 1);
     try (load) {
+      Customers.change(volt, 1);
       runOn();
       daemon.process().await("store a row", LIMIT, this::hasRows);
       LOG.info(
           "[3/5] kill -9 of the daemon (pid {}); the transactions go on", daemon.process().pid());
       daemon.kill();
+      Customers.change(volt, 2);
       daemon.start().awaitWriter();
       LOG.info("A new daemon (pid {}) has taken over", daemon.process().pid());
       runOn();
@@ -103,7 +117,6 @@ final class Demo {
     if (route == Route.KAFKA) {
       Drain.table(table, database.keySet());
     }
-    pipeline.stopDaemons();
   }
 
   private boolean hasRows() {

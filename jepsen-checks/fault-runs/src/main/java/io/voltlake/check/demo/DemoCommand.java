@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
     name = "voltlake demo",
     sortOptions = false,
     description =
-        "Runs the whole pipeline on a real local VoltDB, kills the daemon midway, and checks the lake against the database.",
+        "Runs the whole pipeline on a real local VoltDB, kills the daemon midway, and checks the lake and a mirror against the database.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:the lake is right", "1:failed", "2:wrong usage"})
 public final class DemoCommand implements Callable<Integer> {
@@ -83,7 +83,7 @@ public final class DemoCommand implements Callable<Integer> {
       Pipeline.fetch(route, minio);
       DemoResult result = Demo.run(root.toAbsolutePath().normalize(), route, minio);
       spec.commandLine().getOut().println(json ? result.json() : result.text());
-      return result.verdict().validity() == Validity.VALID ? ExitCode.OK : ExitCode.SOFTWARE;
+      return result.validity() == Validity.VALID ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (ClusterException | IOException | UncheckedIOException e) {
       return fail(ExitCode.SOFTWARE, ClusterException.explain(e));
     }

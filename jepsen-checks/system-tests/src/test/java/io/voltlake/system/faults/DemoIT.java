@@ -2,6 +2,7 @@ package io.voltlake.system.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.voltlake.check.table.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,6 +32,12 @@ class DemoIT {
         .doesNotHaveDuplicates()
         .hasSize(2 * Integer.parseInt(counts.group(1)));
     assertThat(DeltaTable.open(table).txn("voltlake.epoch").orElseThrow()).isGreaterThan(1);
+    assertThat(demo.out()).contains("had 8,192 customers", "the mirror equals them");
+    assertThat(DeltaTable.open(dir.resolve("lake/customers")).longs("id")).doesNotContain(3L);
+    assertThat(DeltaTable.open(dir.resolve("lake/customers_mirror")).longs("id"))
+        .contains(3L, 8194L)
+        .doesNotContain(11L, 12L)
+        .hasSize(8160);
   }
 
   @Test
@@ -43,6 +50,10 @@ class DemoIT {
         .isEqualTo(2 * demo.json().get("committed").asLong())
         .isPositive();
     assertThat(demo.json().get("table").asText()).startsWith("s3://");
+    JsonNode customers = demo.json().get("customers");
+    assertThat(customers.get("mirrorRows").asLong()).isEqualTo(8160);
+    assertThat(customers.get("neverExported").asLong()).isEqualTo(8160 - 2 * 164 - 2);
+    assertThat(customers.get("lost").asLong()).isZero();
     assertThat(demo.leftBehind()).isEmpty();
   }
 }
