@@ -1,12 +1,21 @@
 package io.voltlake.check.bank;
 
+import io.voltlake.check.audit.Audit;
+import io.voltlake.check.audit.AuditReport;
+import io.voltlake.check.audit.CannotAuditException;
+import io.voltlake.check.audit.VoltSource;
+import io.voltlake.check.bank.Books.LiveAudit;
+import io.voltlake.check.check.Validity;
+import io.voltlake.check.cluster.ClusterException;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.cluster.Waiting;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.TableLocation;
 import io.voltlake.check.workload.Bank;
 import io.voltlake.check.workload.Workload;
+import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,12 +43,15 @@ public final class BankObserver {
   private static final Logger LOG = LoggerFactory.getLogger(BankObserver.class);
   private static final int CONTROLS = 30;
   private static final Duration CONTROL_PAUSE = Duration.ofMillis(100);
-  private static final Duration MIRROR_LIMIT = Duration.ofSeconds(60);
-  private static final Duration MIRROR_PAUSE = Duration.ofMillis(500);
+  private static final Duration MIRROR_LIMIT = Duration.ofMinutes(2);
+  private static final Duration AUDIT_LIMIT = Duration.ofSeconds(30);
+  private static final int PAGE_ROWS = 500;
+  private static final Duration MIRROR_PAUSE = Duration.ofSeconds(1);
 
   private final VoltCluster volt;
   private final TableLocation mirror;
   private final List<List<Position>> withoutBarrier = new ArrayList<>();
+  private LiveAudit audit = LiveAudit.NONE;
 
   /** {@code lake} finds a table by name. */
   public BankObserver(VoltCluster volt, Function<String, TableLocation> lake) {
@@ -47,13 +59,38 @@ public final class BankObserver {
     this.mirror = lake.apply(MirrorCheck.TABLE);
   }
 
-  /** Under load, and before any fault: takes the control, and waits for the mirror's first load. */
+  /** Under load, and before any fault: takes the control, and audits the mirror once loaded. */
   public void begin() {
     for (int i = 0; i < CONTROLS; i++) {
       Waiting.pause(CONTROL_PAUSE);
       withoutBarrier.add(positions());
     }
-    awaitMirror(Map.of());
+    if (awaitMirror(Map.of())) {
+      AuditReport report = auditLive();
+      audit =
+          new LiveAudit(
+              report.validity() == Validity.VALID ? report.figure("voltRows") : 0,
+              report.validity() == Validity.INVALID ? List.of("audit: " + report) : List.of());
+    }
+  }
+
+  private AuditReport auditLive() {
+    VoltSource source =
+        new VoltSource(
+            volt.address(),
+            VoltSource.Login.NONE,
+            Bank.ACCOUNTS,
+            List.of(),
+            List.of(),
+            PAGE_ROWS,
+            AUDIT_LIMIT);
+    try {
+      return new Audit(mirror, Instant.MIN, line -> {}).against(source);
+    } catch (IOException | CannotAuditException e) {
+      throw new ClusterException("cannot audit the mirror: " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      throw Waiting.interrupted(e);
+    }
   }
 
   /** Once the load has stopped: gives the mirror time to catch up, and reads VoltDB. */
@@ -65,10 +102,11 @@ public final class BankObserver {
         Workload.BANK.read(volt).keySet(),
         confirmedAt,
         (Long) volt.client().getInstanceId()[0] * 1000,
-        withoutBarrier);
+        withoutBarrier,
+        audit);
   }
 
-  private void awaitMirror(Map<Long, Long> balances) {
+  private boolean awaitMirror(Map<Long, Long> balances) {
     LOG.info("Waiting for the mirror");
     long since = System.currentTimeMillis();
     boolean arrived =
@@ -82,6 +120,7 @@ public final class BankObserver {
         "The mirror is {}in step after {} ms",
         arrived ? "" : "not ",
         System.currentTimeMillis() - since);
+    return arrived;
   }
 
   private static boolean isWholeWith(DeltaTable table, Map<Long, Long> balances) {

@@ -13,10 +13,18 @@ import java.util.Set;
  * @param databaseStarted when it last started, in microseconds
  * @param withoutBarrier positions that were read with no barrier. They are a control, which shows
  *     that the check of a cut can fail
+ * @param audit of the mirror against VoltDB, under load and before any fault
  */
 public record Books(
     Map<Long, Long> balances,
     Set<Long> entries,
     Map<Long, Long> confirmedAt,
     long databaseStarted,
-    List<List<Position>> withoutBarrier) {}
+    List<List<Position>> withoutBarrier,
+    LiveAudit audit) {
+
+  /** The rows that an audit proved equal, and its report if it proved a difference. */
+  public record LiveAudit(long equalRows, List<String> defects) {
+    static final LiveAudit NONE = new LiveAudit(0, List.of());
+  }
+}

@@ -38,6 +38,8 @@ record MirrorCheck(Exports exports, Books books, List<Cut> cuts) {
     totals.put("named by a cut", named());
     totals.put("syncs", syncs);
     totals.put("wrong", (long) defects.size());
+    totals.put("rows audited under load", books.audit().equalRows());
+    defects.addAll(0, books.audit().defects());
     if (!last.whole()) {
       defects.add(0, "it is still out of step at the end");
     }

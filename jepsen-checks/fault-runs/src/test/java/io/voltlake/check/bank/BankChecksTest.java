@@ -164,7 +164,8 @@ class BankChecksTest {
   }
 
   private Books books() {
-    return new Books(balances, entries, confirmedAt, databaseStarted, List.of());
+    return new Books(
+        balances, entries, confirmedAt, databaseStarted, List.of(), Books.LiveAudit.NONE);
   }
 
   private String flaw(Cut cut) {
