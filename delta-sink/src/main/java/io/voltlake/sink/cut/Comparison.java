@@ -91,7 +91,10 @@ final class Comparison {
       PartitionAccount account = new PartitionAccount(tables, stream, table, source.getKey());
       Cut.Position position =
           account.at(
-              cut.position(source.getValue()), cut.barrierMicros, notBefore(source.getValue()));
+              cut.position(source.getValue()),
+              cut.barrierMicros,
+              barrierEnded(),
+              notBefore(source.getValue()));
       long knownLost =
           previous
               .flatMap(last -> last.of(stream, source.getKey()))
@@ -107,7 +110,7 @@ final class Comparison {
     for (long partition : table.ledger().partitions().keySet()) {
       if (!sources.containsKey(partition)) {
         PartitionAccount account = new PartitionAccount(tables, stream, table, partition);
-        positions.add(account.at(account.lastStored(), cut.barrierMicros, 0));
+        positions.add(account.at(account.lastStored(), cut.barrierMicros, barrierEnded(), 0));
       }
     }
   }
@@ -134,7 +137,7 @@ final class Comparison {
                           stream,
                           partition,
                           cut.position(source),
-                          0,
+                          cut.position(source) > 0 ? barrierEnded() : 0,
                           cut.position(source),
                           0,
                           0,
@@ -151,6 +154,10 @@ final class Comparison {
       }
     }
     return sources;
+  }
+
+  private long barrierEnded() {
+    return cut.atBarrier.clocks().getMax();
   }
 
   /** If a source has flushed a row since the database started, its last row is no older. */

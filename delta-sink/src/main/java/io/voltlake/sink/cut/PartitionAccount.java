@@ -52,9 +52,11 @@ final class PartitionAccount {
    * The position, with what is missing and what is rolled back.
    *
    * @param barrierMicros no row behind the barrier was exported before this time
+   * @param barrierEnded no row before the barrier was exported after this time
    * @param lastRowNotBefore the row at the position is known not to be older than this time
    */
-  Cut.Position at(long position, long barrierMicros, long lastRowNotBefore) throws IOException {
+  Cut.Position at(long position, long barrierMicros, long barrierEnded, long lastRowNotBefore)
+      throws IOException {
     long present = 0;
     long stored = 0;
     boolean lastRowIsStale = false;
@@ -72,11 +74,13 @@ final class PartitionAccount {
     // many were lost, only that the last one was.
     long missing = Math.max(position - present, lastRowIsStale ? 1 : 0);
     long rolledBack = rolledBackRows(stored > position ? position + 1 : 0, barrierMicros);
+    long latest = runs().stream().mapToLong(Run::latest).max().orElse(0);
     return new Cut.Position(
         stream,
         partition,
         position,
-        runs().stream().mapToLong(Run::latest).max().orElse(0),
+        // Missing rows may be delivered later, and be newer than any that the table has now.
+        missing > 0 ? Math.max(latest, barrierEnded) : latest,
         missing,
         rolledBack,
         rolledBack == 0 ? Math.min(stored, position) : stored,
@@ -87,7 +91,7 @@ final class PartitionAccount {
   /** A merged run knows how many rows it lacks but not which, so those past the cut are counted. */
   private long rowsUpTo(Run run, long position) throws IOException {
     long numbers = Math.min(run.last(), position) - Math.max(1, run.first()) + 1;
-    long missing = run.missing();
+    long missing = run.missing() + run.deleted();
     if (missing > 0 && run.last() > position) {
       IdentityRange later =
           new IdentityRange(

@@ -1,5 +1,6 @@
 package io.voltlake.sink.daemon;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,8 +10,11 @@ import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.admin.CutFindings;
 import io.voltlake.sink.commit.Batch;
+import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.Gap;
+import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.Rewind;
+import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.cut.Cutter;
@@ -28,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -147,6 +152,42 @@ class CutsTest {
     assertThat(status(cut).gaps()).isEqualTo(gaps);
     store(9, 9);
     assertThat(status(cut).gaps()).isEqualTo(gaps);
+  }
+
+  @Test
+  void lostRowsThatAreDeliveredLaterBelongToTheCutThatMissedThem() throws IOException {
+    store(1, 2);
+    now += SECOND;
+    long lostRowExported = now;
+    volt.flushed.put("s", 3L);
+
+    assertThat(cut().orElseThrow().positions())
+        .allMatch(position -> position.exportedThrough() >= lostRowExported)
+        .hasSize(1);
+  }
+
+  @Test
+  void rowsThatAnotherEngineDeletedAreMissing() throws IOException {
+    store(1, 3);
+    store(4, 6);
+    volt.flushed.put("s", 6L);
+    TableState state = lake.table("s").snapshot();
+    DataFile first =
+        state.files().values().stream()
+            .filter(file -> file.identities().overlaps(new IdentityRange(0, 0, 1, 1, now, now)))
+            .findAny()
+            .orElseThrow();
+    String remove = "{\"remove\":{\"path\":\"%s\",\"deletionTimestamp\":1,\"dataChange\":true}}\n";
+    lake.store("s")
+        .putIfAbsent(
+            String.format(Locale.ROOT, "_delta_log/%020d.json", state.version() + 1),
+            remove.formatted(first.path()).getBytes(UTF_8));
+
+    Cut cut = cut().orElseThrow();
+
+    assertThat(cut.missingRows()).isEqualTo(3);
+    assertThat(cut.whole()).isFalse();
+    assertThat(status(cut).gaps()).containsExactly(new Gap(0, 1, 3, 3));
   }
 
   @Test
