@@ -32,10 +32,16 @@ import org.jspecify.annotations.Nullable;
  * seen         (a, b)   (a, b)          (a, b, c)
  * a row has    --- (a, b) ---|-- either --|--- (a, b, c) ---
  * </pre>
+ *
+ * <p>A transaction is stamped when it is queued. One that waits behind an ALTER therefore has the
+ * new columns, and a time at which the catalog still showed the old ones.
  */
 public final class CatalogSchemas implements AutoCloseable {
   /** How far the clocks of VoltDB's nodes are taken to differ. */
   private static final long SKEW_MICROS = 1_000_000;
+
+  /** How long a transaction is taken to wait behind an ALTER: until its client gives up. */
+  private static final long QUEUE_MICROS = 120_000_000;
 
   /** The export times of the rows that may have a schema. */
   private record Period(long from, long to, Schema schema) {}
@@ -96,7 +102,20 @@ public final class CatalogSchemas implements AutoCloseable {
                 new StreamVersions.Observed() {
                   @Override
                   public List<Schema> possibleAt(long micros) {
-                    return CatalogSchemas.this.possibleAt(stream, micros);
+                    // A row without a time stands for the newest schema, which the poller keeps up
+                    // to date.
+                    if (micros > confirmedThrough && micros != Long.MAX_VALUE) {
+                      confirm();
+                    }
+                    return inForce(stream, micros, 0);
+                  }
+
+                  @Override
+                  public List<Schema> possibleIfQueuedAt(long micros) {
+                    if (micros > confirmedThrough - QUEUE_MICROS) {
+                      confirm();
+                    }
+                    return inForce(stream, micros, QUEUE_MICROS);
                   }
 
                   @Override
@@ -106,14 +125,11 @@ public final class CatalogSchemas implements AutoCloseable {
                 }));
   }
 
-  private List<Schema> possibleAt(String stream, long micros) {
-    // A row without a time stands for the newest schema, which the poller keeps up to date.
-    if (micros > confirmedThrough && micros != Long.MAX_VALUE) {
-      confirm();
-    }
+  /** The schemas that may have held at a time, or up to {@code later} microseconds after it. */
+  private List<Schema> inForce(String stream, long micros, long later) {
     List<Schema> possible = new ArrayList<>(2);
     for (Period period : periods(stream)) {
-      if (period.from() <= micros && micros <= period.to()) {
+      if ((period.from() <= micros || period.from() - later <= micros) && micros <= period.to()) {
         possible.add(period.schema());
       }
     }

@@ -19,6 +19,9 @@ public final class StreamVersions {
     /** Oldest first. */
     List<Schema> possibleAt(long micros);
 
+    /** Also those that came a little later, which a row has if it was queued behind an ALTER. */
+    List<Schema> possibleIfQueuedAt(long micros);
+
     List<Schema> all();
   }
 
@@ -51,7 +54,13 @@ public final class StreamVersions {
   /** The schema of this many columns that holds at an export time, or null. */
   @Nullable Schema find(long micros, int width) {
     if (observed != null) {
-      return choose(observed.possibleAt(micros), width);
+      List<Schema> possible = observed.possibleAt(micros);
+      for (Schema schema : possible) {
+        if (schema.size() == width) {
+          return choose(possible, width);
+        }
+      }
+      return choose(observed.possibleIfQueuedAt(micros), width);
     }
     int index = indexAt(micros);
     if (fits(index, width)) {

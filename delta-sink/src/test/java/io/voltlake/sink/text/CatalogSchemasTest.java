@@ -69,6 +69,18 @@ class CatalogSchemasTest {
         .hasMessageContaining("VoltDB is away");
   }
 
+  @Test
+  void aRowThatWasQueuedBehindAnAlterHasTheNewColumns() throws Exception {
+    CatalogSchemas schemas = open();
+    second = 300;
+    schemas.refresh();
+    alter(301, "a INT, c INT, b INT");
+
+    assertThat(columnsOf(schemas, 290, "1,2,3")).containsExactly("a", "c", "b");
+    assertThat(columnsOf(schemas, 291, "1,2")).containsExactly("a", "b");
+    assertThatThrownBy(() -> columnsOf(schemas, 100, "1,2,3")).isInstanceOf(BadRecord.class);
+  }
+
   private void alter(long at, String now) {
     second = at;
     columns = now;
