@@ -9,8 +9,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +55,19 @@ final class WaitCommand extends LakeCommand {
 
   /** A time without an offset is refused, since a guess could close the books hours early. */
   static final class Time implements ITypeConverter<Instant> {
+    /** Takes +01, +0100 and +01:00 alike, since date(1) and schedulers write all three. */
+    private static final DateTimeFormatter FORMAT =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .appendPattern("[XXXXX][X]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
     @Override
     public Instant convert(String text) {
       try {
-        OffsetDateTime time = OffsetDateTime.parse(text);
+        OffsetDateTime time = OffsetDateTime.parse(text.strip().replaceFirst(" ", "T"), FORMAT);
         if (time.getYear() >= 1 && time.getYear() <= 9999) {
           return time.toInstant();
         }
@@ -90,8 +103,7 @@ final class WaitCommand extends LakeCommand {
     Optional<Cut> accepted = since == null ? Optional.empty() : cuts.lastAtOrBefore(since);
     List<String> losses =
         first.positions().stream()
-            .filter(
-                at -> lost(at, Optional.of(newest)) > 0 && at.missingRows() > lost(at, accepted))
+            .filter(at -> !wasDelivered(at, newest) && at.missingRows() > lost(at, accepted))
             .map(
                 at ->
                     "%s in partition %s of %s"
@@ -100,8 +112,12 @@ final class WaitCommand extends LakeCommand {
             .toList();
     if (!losses.isEmpty()) {
       throw new IOException(
-          "rows from before %s are missing: %s. 'voltlake status' lists the gaps, and --since accepts old ones."
-              .formatted(first.completeThrough(), String.join(", ", losses)));
+          "rows from before %s are missing: %s. 'voltlake status' lists the gaps. %sTo accept these for good, give --since %s."
+              .formatted(
+                  first.completeThrough(),
+                  String.join(", ", losses),
+                  since != null && accepted.isEmpty() ? "No cut is as old as --since. " : "",
+                  first.completeThrough()));
     }
     if (newest.rolledBackRows() > 0) {
       err()
@@ -113,6 +129,11 @@ final class WaitCommand extends LakeCommand {
         .println(
             "Complete through " + first.completeThrough() + ", at cut " + first.number() + ".");
     return ExitCode.OK;
+  }
+
+  /** A stream that has since left the cuts has not got its rows back. */
+  private static boolean wasDelivered(Cut.Position at, Cut newest) {
+    return newest.of(at.stream(), at.partition()).filter(now -> now.missingRows() == 0).isPresent();
   }
 
   /** The rows of the same partition that are missing in another cut. */

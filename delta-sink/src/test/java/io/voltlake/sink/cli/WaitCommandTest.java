@@ -60,6 +60,36 @@ class WaitCommandTest {
     assertThat(output.toString()).contains("an offset", "--timeout=5: expected");
   }
 
+  @Test
+  void saysWhichSinceAcceptsAGapThatIsOlderThanEveryCut() throws IOException {
+    publish(1, 7);
+
+    assertThat(waitFor("--through=2026-03-01T00:30:00Z", "--since=2026-02-01T00:00:00Z")).isOne();
+    assertThat(output.toString()).contains("No cut is as old", "give --since 2026-03-01T01:00:00Z");
+    assertThat(waitFor("--through=2026-03-01T00:30:00Z", "--since=2026-03-01T01:00:00Z")).isZero();
+  }
+
+  @Test
+  void rowsStayMissingWhenTheirStreamIsDropped() throws IOException {
+    publish("orders", 1, 7);
+    publish("other", 2, 0);
+
+    assertThat(waitFor("--through=2026-03-01T01:00:00Z")).isOne();
+  }
+
+  @Test
+  void readsTimesAsSchedulersWriteThem() {
+    assertThat(
+            Stream.of(
+                    "2026-03-01 02:00:00+01:00",
+                    "2026-03-01T06:30:00+0530",
+                    "2026-02-28T20:00-05",
+                    "2026-03-01t01:00:00.000000z")
+                .map(new WaitCommand.Time()::convert))
+        .containsOnly(Instant.parse("2026-03-01T01:00:00Z"));
+    assertThat(waitFor("--through=2026-02-30T00:00:00Z")).isEqualTo(2);
+  }
+
   private int waitFor(String... arguments) {
     PrintWriter out = new PrintWriter(output, true);
     Stream<String> command = Stream.of("wait", "--set=lake.uri=" + lake);
@@ -70,9 +100,13 @@ class WaitCommandTest {
   }
 
   private void publish(int hour, long missing) throws IOException {
+    publish("orders", hour, missing);
+  }
+
+  private void publish(String stream, int hour, long missing) throws IOException {
     Cut.Position position =
         new Cut.Position(
-            "orders", 0, 9, 0, missing, 0, 9, OptionalLong.empty(), OptionalLong.empty());
+            stream, 0, 9, 0, missing, 0, 9, OptionalLong.empty(), OptionalLong.empty());
     Instant through = Instant.parse("2026-03-01T00:00:00Z").plusSeconds(3600L * hour);
     try (Lake open =
         Lake.guest(new Settings(Map.of("lake.uri", lake.toString(), "source", "bank")))) {
