@@ -32,6 +32,8 @@ class PlannerTest {
     database.work(random.nextInt(40));
 
     Plan plan = plan(database.exported(), Evidence.NONE);
+    Plan unaided = plan;
+    assertThat(database.lineage()).noneMatch(row -> covers(unaided, row));
     if (plan.refused() || database.looksLikeADeepQueue()) {
       plan = plan(database.exported(), askingVolt(database));
     }
