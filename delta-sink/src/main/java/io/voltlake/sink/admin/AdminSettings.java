@@ -26,12 +26,15 @@ public final class AdminSettings {
               "How long a stream's rows may wait with no commit before it is shown as stuck.")
           .requiring(time -> !time.isZero(), "must be above 0")
           .withDefault("1m");
+
+  /** With all defaults a healthy row waits up to 5 s in VoltDB, and 5 s more for Kafka's batch. */
   static final Setting<Duration> BEHIND_AFTER =
       Setting.duration(
               "admin.behind.after",
               "With volt.servers, the freshness beyond which a stream is shown as behind.")
           .requiring(time -> !time.isZero(), "must be above 0")
-          .withDefault("10s");
+          .withDefault("15s");
+
   public static final Setting<LogFormat> LOG_FORMAT =
       Setting.choice("log.format", LogFormat.class, "The shape of the lines on stderr.")
           .withDefault("text");

@@ -73,7 +73,7 @@ public final class Declarations {
     if (setting == null) {
       return Optional.empty();
     }
-    if (value.isEmpty()) {
+    if (value.isEmpty() && !setting.mayBeEmpty()) {
       return Optional.ofNullable(setting.defaultValue())
           .filter(fallback -> !fallback.isEmpty())
           .map(fallback -> key + " is empty; give it a value, or remove it to get " + fallback);

@@ -28,6 +28,7 @@ public record Setting<T>(
     Function<String, T> parser,
     boolean perStream,
     boolean secret) {
+  private static final String OR_EMPTY = ", or empty";
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,12})\\h*([a-z]*)");
   private static final Map<String, Long> MILLIS =
       Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
@@ -91,6 +92,16 @@ public record Setting<T>(
 
   public Setting<T> withDefault(String value) {
     return new Setting<>(key, type, value, help, parser, perStream, secret);
+  }
+
+  /** Lets the value be empty, as VoltDB's exporters do for theirs. It then means {@code text}. */
+  public Setting<T> whenEmpty(String text) {
+    Function<String, T> filled = given -> parser.apply(given.isEmpty() ? text : given);
+    return new Setting<>(key, type + OR_EMPTY, defaultValue, help, filled, perStream, secret);
+  }
+
+  boolean mayBeEmpty() {
+    return type.endsWith(OR_EMPTY);
   }
 
   public Setting<T> forEachStream() {

@@ -28,7 +28,7 @@ public final class Settings {
   /** The value given, or else the default. */
   public <T> Optional<T> find(Setting<T> setting) {
     String text = values.getOrDefault(setting.key(), setting.defaultValue());
-    return text == null || text.isEmpty()
+    return text == null || (text.isEmpty() && !setting.mayBeEmpty())
         ? Optional.empty()
         : Optional.of(setting.parse(setting.key(), text, false));
   }

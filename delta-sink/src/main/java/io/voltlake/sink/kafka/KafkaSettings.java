@@ -23,7 +23,8 @@ public final class KafkaSettings {
   public static final Setting<String> TOPIC_PREFIX =
       Setting.text(
               "kafka.topic.prefix", "The topics to read. The rest of a topic's name is the stream.")
-          .withDefault("voltdbexport");
+          .withDefault("voltdbexport")
+          .whenEmpty("");
   public static final Setting<String> GROUP_ID =
       Setting.text(
               "kafka.group.id", "The consumer group to which offsets are mirrored, for lag tools.")

@@ -48,6 +48,7 @@ public final class TextSettings {
   public static final Setting<TimeZone> TIME_ZONE =
       Setting.of("export.timezone", "time zone", "The exporter's timezone.", TextSettings::zone)
           .withDefault("UTC")
+          .whenEmpty("UTC")
           .forEachStream();
   public static final Setting<RepeatedHour> REPEATED_HOUR =
       Setting.choice(
@@ -69,6 +70,7 @@ public final class TextSettings {
       Setting.choice(
               "export.binaryencoding", BinaryEncoding.class, "The exporter's binaryencoding.")
           .withDefault("hex")
+          .whenEmpty("hex")
           .forEachStream();
   public static final Setting<Boolean> SKIP_INTERNALS =
       Setting.of(
@@ -78,6 +80,7 @@ public final class TextSettings {
                   + " export.at.least.once.",
               Boolean::parseBoolean)
           .withDefault("false")
+          .whenEmpty("false")
           .forEachStream();
   public static final Setting<Boolean> AT_LEAST_ONCE =
       Setting.flag(
@@ -119,14 +122,14 @@ public final class TextSettings {
 
   /**
    * Reads a name as the exporters do. They take one that TimeZone does not know, such as UTC+2, for
-   * GMT. Here it could as well be a typo that would store every timestamp wrongly, so it is
-   * refused.
+   * GMT. Here it could as well be a typo, or mean the offset. Either guess could store every
+   * timestamp wrongly, so it is refused.
    */
   private static TimeZone zone(String name) {
     TimeZone zone = TimeZone.getTimeZone(name);
     if (zone.getID().equals("GMT") && !name.matches("(?i)z|(gmt|utc?)?([+-]?[0:]+)?")) {
       throw new IllegalArgumentException(
-          "expected a zone such as UTC, America/New_York or GMT+05:30. VoltDB's exporters take any other name for GMT, so if yours has this one, set UTC here");
+          "expected a zone such as UTC, America/New_York or GMT+05:30. VoltDB's exporters take any other name for GMT, so if yours has this one, set UTC here. If it really writes an offset, give that after GMT");
     }
     return zone;
   }

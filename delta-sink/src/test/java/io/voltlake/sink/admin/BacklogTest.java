@@ -50,6 +50,14 @@ class BacklogTest {
   }
 
   @Test
+  void theDefaultFlushIntervalAndBatchDelayTogetherAreNotBehind() {
+    monitor.committed("orders", 1, 0, Duration.ZERO, Optional.of(Duration.ofMillis(10_500)));
+    report(0, 1000);
+
+    assertThat(stream().path("state").asText()).isEqualTo("flowing");
+  }
+
+  @Test
   void aBurstAfterAQuietHourIsNotAnHourOld() {
     report(0, 1000);
     now = now.plusSeconds(3600);

@@ -98,6 +98,11 @@ class ValueParserTest {
   }
 
   @Test
+  void anEmptyZoneIsGmtAsItIsForTheExporter() throws BadRecord {
+    assertThat(time("2026-01-01 00:00:00.000", "", "refuse")).isEqualTo("2026-01-01T00:00:00Z");
+  }
+
+  @Test
   void readsDatesInNoZoneAndBooleans() throws BadRecord {
     Map<String, String> zoned = Map.of("export.timezone", "America/New_York");
 
