@@ -6,6 +6,7 @@ import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.delta.LogSegment;
+import io.voltlake.sink.parquet.FileNames;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -174,7 +175,9 @@ public final class Housekeeper implements Closeable {
           compaction
               .due(
                   state.definition(),
-                  state.files().values().stream().filter(file -> !taken.contains(file)).toList())
+                  state.files().values().stream()
+                      .filter(file -> isOurs(file) && !taken.contains(file))
+                      .toList())
               .stream()
               .collect(
                   Collectors.partitioningBy(
@@ -188,6 +191,14 @@ public final class Housekeeper implements Closeable {
                       () -> mergeEach(state.definition(), merges));
             }
           });
+    }
+
+    /**
+     * Another engine's file of a few megabytes can unpack to pages that fill the heap, and ingest
+     * would end with it. Such files are left to {@code voltlake compact}, which has its own heap.
+     */
+    private static boolean isOurs(DataFile file) {
+      return FileNames.createdMillis(file.key()).isPresent();
     }
 
     /** A file that cannot be read must not keep the table's other files from being merged. */

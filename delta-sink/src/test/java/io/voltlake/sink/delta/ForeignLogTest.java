@@ -111,6 +111,21 @@ class ForeignLogTest extends OnDisk {
   }
 
   @Test
+  void theWriterMergesItsOwnFilesAndNeverOpensAnotherEngines() throws IOException {
+    Files.writeString(lakes.directory().resolve("part-0.parquet"), "no merge can read this");
+    DataFile ours = log().state().orElseThrow().files().values().iterator().next();
+    lakes.commitAsStranger(
+        "{\"add\":{\"path\":\"part-0.parquet\",\"partitionValues\":{\"volt_export_date\":\"%s\"},\"size\":22,\"modificationTime\":1,\"dataChange\":false}}"
+            .formatted(ours.partitionValue()));
+
+    sendSingly(
+        lakes.set("compaction.enabled", "true").set("compaction.min.files", "4").guest(), 4, 4);
+
+    await().until(() -> log().state().orElseThrow().files().size() == 2);
+    assertThat(log().state().orElseThrow().files()).containsKey("part-0.parquet");
+  }
+
+  @Test
   void goesOnAfterAnotherEngineReplacesTheCheckpointThatItKnew() throws Exception {
     DiskStore store = new DiskStore(lakes.directory());
     log().segment().writeCheckpoint(store, 0);
