@@ -6,12 +6,14 @@ import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Role;
+import io.voltlake.sink.commit.Staged;
 import io.voltlake.sink.commit.Stager;
 import io.voltlake.sink.commit.Table;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.delta.DeltaTableLog;
+import io.voltlake.sink.delta.EarlierMigrations;
 import io.voltlake.sink.lake.WaitingBatches.Lot;
 import io.voltlake.sink.maintenance.Housekeeper;
 import io.voltlake.sink.maintenance.OpenTable;
@@ -247,6 +249,7 @@ final class TableWriter {
     private final Committer committer;
     private final Housekeeper.Chores chores;
     private long checkpointable = -1;
+    private boolean searchedForMigrations;
 
     Opened() throws IOException {
       store = shared.stores().of(id);
@@ -320,11 +323,34 @@ final class TableWriter {
     }
 
     List<Receipt> publish(List<Lot> lots) throws IOException {
-      List<Receipt> receipts = committer.publish(lots.stream().map(Lot::staged).toList());
+      List<Staged> parts = lots.stream().map(Lot::staged).toList();
+      List<Receipt> receipts;
+      try {
+        receipts = committer.publish(parts);
+      } catch (Refusal refusal) {
+        if (refusal.reason() != Refusal.Reason.INCOMPATIBLE || !recordEarlierMigrations()) {
+          throw refusal;
+        }
+        receipts = committer.publish(parts);
+      }
       // Repeats come in long stretches, and staging them would fill the store with unused files.
       boolean fresh = receipts.stream().allMatch(receipt -> receipt.repeats() == 0);
       stager = fresh ? Optional.of(committer.stager()) : Optional.empty();
       return receipts;
+    }
+
+    /** Returns whether it found any. It may read the whole log, so it looks only once. */
+    private boolean recordEarlierMigrations() throws IOException {
+      if (searchedForMigrations || guarded.state().isEmpty()) {
+        return false;
+      }
+      Map<String, String> found =
+          EarlierMigrations.unrecorded(store, committer.writableState().definition());
+      if (!found.isEmpty()) {
+        committer.setProperties(found);
+      }
+      searchedForMigrations = true;
+      return !found.isEmpty();
     }
 
     /** Returns whether this process is an owner at all. */

@@ -14,6 +14,7 @@ import io.voltlake.sink.commit.Rows;
 import io.voltlake.sink.maintenance.Migration;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -113,6 +114,22 @@ class SchemaChangeTest extends OnDisk {
         () -> send(lake, new Rows("code_varchar_2 VARCHAR").add(3, "c").build()),
         Refusal.Reason.INCOMPATIBLE,
         "already uses the name code_varchar_2");
+  }
+
+  @Test
+  void learnsFromTheLogThatAnEarlierReleaseSetValuesAside() throws IOException {
+    try (Lake lake = lakes.guest()) {
+      send(lake, new Rows("code VARCHAR").add(1, "a").build());
+      new Migration(lake.table(STREAM), new Column("code", ColumnType.INTEGER)).run();
+    }
+    Path migration = lakes.logFile(2, "json");
+    String record = "\"voltlake.aside.code.varchar\"";
+    assertThat(migration).content().contains(record);
+    Files.writeString(migration, Files.readString(migration).replace(record, "\"other\""));
+
+    send(lakes.guest(), new Rows("code VARCHAR").add(2, "b").build());
+
+    assertThat(lakes.column("code_varchar")).containsExactly("a", "b");
   }
 
   @Test
