@@ -38,6 +38,13 @@ final class FileCheck {
 
   void check(Consumer<TableRow> visitor, Progress progress) throws StorageUnavailableException {
     report.set("version", table.version());
+    read(visitor, progress);
+    report.set("files", files.size());
+    report.set("rows", rows);
+  }
+
+  /** Reports faults but sets no figure, since a side table's figures are not the report's. */
+  void read(Consumer<TableRow> visitor, Progress progress) throws StorageUnavailableException {
     TableScan scan = table.select(columns);
     files.addAll(table.files());
     // Small files first, because compaction may soon replace them.
@@ -57,8 +64,6 @@ final class FileCheck {
           });
     }
     reportAbsentFiles();
-    report.set("files", files.size());
-    report.set("rows", rows);
   }
 
   private void check(LiveFile file, TableScan scan, Consumer<TableRow> visitor)

@@ -61,7 +61,7 @@ final class RetractedRows {
         new ExternalSorter<>(
             Comparator.comparing(Row::identity),
             in -> new Row(Identity.readFrom(in), in.readLong()))) {
-      files.check(
+      files.read(
           row -> {
             Identity identity = Identity.of(row);
             sorter.add(new Row(identity, checksum.of(identity, row)));

@@ -288,6 +288,12 @@ class AuditTest {
     table.commit(table.remove(second, true), txn("voltlake.retracted", 5));
 
     assertThat(audit().validity()).isEqualTo(Validity.VALID);
+
+    new TableFixture(Files.createDirectory(lake.resolve("orders_retracted")))
+        .append(inserts(6, 10));
+    AuditReport report = audit();
+    assertThat(report.validity()).isEqualTo(Validity.VALID);
+    assertThat(report.toText()).contains("at version 5: 6 rows in 2 files");
   }
 
   @Test
