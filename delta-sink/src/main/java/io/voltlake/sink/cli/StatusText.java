@@ -84,7 +84,7 @@ final class StatusText {
         lines,
         table.gaps(),
         gap ->
-            "%s: gap in partition %s: %s of sequence %s to %s never came"
+            "%s: gap in partition %s: %s of sequence %s to %s never came, or went missing later"
                 .formatted(name, gap.partition(), rows(gap.rows()), gap.first(), gap.last()));
     list(
         lines,

@@ -267,6 +267,10 @@ public final class Committer {
   private Optional<Change> complete(Change plan, TableState state) throws IOException {
     TableDefinition definition =
         propertiesApplied ? plan.definition() : plan.definition().withProperties(spec.properties());
+    if (state.slots().containsKey(Slots.ERASED_LIST) || state.expiredRows() > 0) {
+      // Another engine's RESTORE brings back old properties, but leaves these slots as they are.
+      definition = definition.atFormat2();
+    }
     Map<String, Long> epoch = epochSlots(state.slots());
     Map<String, Long> slots = new TreeMap<>(plan.slots());
     if (state.foreignChange().isPresent() && plan.purpose() != Change.Purpose.APPEND) {

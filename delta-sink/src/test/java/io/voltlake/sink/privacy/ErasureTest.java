@@ -89,6 +89,17 @@ class ErasureTest extends Cards {
   }
 
   @Test
+  void raisesTheFormatAgainAfterARestoreLoweredIt() throws Exception {
+    send(lakes.guest(), payments(1, 5));
+    erase("pan", pan(1));
+    lakes.setPropertyAsStranger("voltlake.format", "1");
+
+    assertThat(send(lakes.guest(), payments(1, 6)).stored()).isOne();
+
+    assertThat(lakes.table().properties()).containsEntry("voltlake.format", "2");
+  }
+
+  @Test
   void takesValuesOfAHashedColumnInClear() throws Exception {
     send(lakes.set("hash.key", KEY).set("columns.hash", "id").guest(), payments(1, 5));
 
