@@ -6,8 +6,11 @@ import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnBuilder;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.cut.Cut;
+import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.text.Relation;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A VoltDB table in memory, with its export and its cuts. The first column is its key. */
@@ -163,6 +168,22 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
     return versionAtCut.entrySet().stream()
         .map(claim -> Map.entry(claim.getValue(), rowsAtCut.get(claim.getKey())))
         .toList();
+  }
+
+  /** Moves the database's clock on, and returns it in microseconds. */
+  public long tick() {
+    now += 1000;
+    return now;
+  }
+
+  /** This table as the database of a mirror that follows the cuts which a lake really publishes. */
+  public Mirror.Environment environment(
+      Lake lake, Supplier<Optional<Cut>> newestCut, Executor merges) {
+    return new Mirror.Environment(
+        Optional.of(this),
+        this,
+        new PublishedCuts(lake, Optional.of(newestCut), Duration.ZERO),
+        merges);
   }
 
   public long rowsPaged() {

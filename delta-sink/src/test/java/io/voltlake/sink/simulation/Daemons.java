@@ -45,6 +45,10 @@ final class Daemons implements Actor {
         : Optional.of(awake.get(world.random.nextInt(awake.size())));
   }
 
+  boolean isWriter(Writer writer) {
+    return writers.contains(writer);
+  }
+
   /** The loop of the real daemon, without its sockets. */
   private final class Daemon {
     private final SimulatedProcess process;

@@ -40,6 +40,13 @@ final class Simulation {
             new OtherEngine(world));
   }
 
+  /** A run with other actors, which bring their own checks. */
+  Simulation(World world, List<Actor> actors) {
+    this.world = world;
+    this.guarantees = null;
+    this.actors = actors;
+  }
+
   /** The first guarantee that was broken, if any. Its first word says which kind. */
   Optional<String> run() {
     Appender<ILoggingEvent> tripwire = tripwire();

@@ -9,10 +9,14 @@ import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.DeletionVector;
+import io.voltlake.sink.commit.Rows.Id;
 import io.voltlake.sink.parquet.Compression;
 import io.voltlake.sink.parquet.ParquetFiles;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +24,17 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Follows one table's log entry by entry, with a parser of its own. It checks what holds for every
  * table, and shows each commit to the invariants that actors add.
  */
 final class TableHistory implements Bucket.Watcher {
-  /** A data file's {@code add} action, and its rows: their integers and text, without nulls. */
+  /**
+   * A data file's {@code add} action, and its rows: their integers and text, without nulls or
+   * marked rows.
+   */
   record File(JsonNode add, List<Map<String, Object>> rows) {}
 
   /**
@@ -53,11 +61,18 @@ final class TableHistory implements Bucket.Watcher {
       new Commit(-1, "", List.of(), JSON.missingNode(), Map.of(), Map.of());
   private static final Map<String, ColumnType> TYPES =
       Map.of(
-          "byte", ColumnType.TINYINT,
-          "integer", ColumnType.INTEGER,
-          "long", ColumnType.BIGINT,
-          "timestamp", ColumnType.TIMESTAMP,
-          "string", ColumnType.VARCHAR);
+          "boolean",
+          ColumnType.BOOLEAN,
+          "byte",
+          ColumnType.TINYINT,
+          "integer",
+          ColumnType.INTEGER,
+          "long",
+          ColumnType.BIGINT,
+          "timestamp",
+          ColumnType.TIMESTAMP,
+          "string",
+          ColumnType.VARCHAR);
 
   private final World world;
   private final String directory;
@@ -123,7 +138,9 @@ final class TableHistory implements Bucket.Watcher {
     }
     Map<String, Long> slots = new TreeMap<>(latest().slots());
     Map<String, File> files = new LinkedHashMap<>(latest().files());
-    for (JsonNode action : actions) {
+    // A file that gets a new deletion vector is both removed and added.
+    for (JsonNode action :
+        actions.stream().sorted(Comparator.comparing(each -> each.has("add"))).toList()) {
       if (action.has("add")) {
         files.put(action.at("/add/path").asText(), read(action.get("add"), metadata));
       } else if (action.has("remove")) {
@@ -144,17 +161,26 @@ final class TableHistory implements Bucket.Watcher {
       }
     }
     List<Map<String, Object>> rows = new ArrayList<>();
-    new ParquetFiles(world.bucket.reliable().at(directory), Compression.NONE)
-        .read(
-            new DataFile(add.get("path").asText(), null, add.get("size").asLong(), 0, 0, null),
-            new Schema(columns),
-            range -> true,
-            block -> {
-              for (int row = 0; row < block.rows(); row++) {
-                rows.add(valuesOf(block, row));
-              }
-            });
-    return new File(add, rows);
+    ParquetFiles files = new ParquetFiles(world.bucket.reliable().at(directory), Compression.NONE);
+    DeletionVector vector = JSON.treeToValue(add.get("deletionVector"), DeletionVector.class);
+    DataFile file =
+        new DataFile(add.get("path").asText(), null, add.get("size").asLong(), 0, 0, null, vector);
+    files.read(
+        file,
+        new Schema(columns),
+        range -> true,
+        block -> {
+          for (int row = 0; row < block.rows(); row++) {
+            rows.add(valuesOf(block, row));
+          }
+        });
+    BitSet marked = vector == null ? new BitSet() : files.readDeletionVector(file);
+    return new File(
+        add,
+        IntStream.range(0, rows.size())
+            .filter(row -> !marked.get(row))
+            .mapToObj(rows::get)
+            .toList());
   }
 
   private static Map<String, Object> valuesOf(Block block, int row) {
@@ -170,6 +196,13 @@ final class TableHistory implements Bucket.Watcher {
       }
     }
     return values;
+  }
+
+  static Id idOf(Map<String, Object> row) {
+    return new Id(
+        (Long) row.get("volt_partition_id"),
+        (Long) row.get("volt_export_sequence_number"),
+        (Long) row.get("volt_export_timestamp"));
   }
 
   private String ledgerKey() {
