@@ -153,7 +153,7 @@ public final class ColumnRules implements Masking {
   /** Two edits turn pin into id, so a short name must also keep most of its letters. */
   private static boolean areAlike(String name, String column) {
     long shared = name.chars().filter(letter -> column.indexOf(letter) >= 0).count();
-    return 2 * shared > name.length() && Spelling.slipOf(name, List.of(column)).isPresent();
+    return 2 * shared > name.length() && Spelling.typoOf(name, List.of(column)).isPresent();
   }
 
   private void checkLayout(TableDefinition table, String name) throws Refusal {

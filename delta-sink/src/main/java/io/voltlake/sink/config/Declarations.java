@@ -65,7 +65,7 @@ public final class Declarations {
     // kafka.* takes any key, so it would hide a misspelling of a declared key such as
     // kafka.group.id.
     List<String> exact = byKey.keySet().stream().filter(other -> !other.endsWith("*")).toList();
-    return Spelling.slipOf(plain, exact).map(near -> unknown(key, Optional.of(scope + near)));
+    return Spelling.typoOf(plain, exact).map(near -> unknown(key, Optional.of(scope + near)));
   }
 
   Optional<String> valueProblem(String key, String value, boolean hidden) {

@@ -107,7 +107,7 @@ public final class SettingsLoader {
       } else {
         // An unknown variable is only noted, because Kubernetes sets VOLTLAKE_PORT and others
         // for a service named voltlake.
-        Spelling.slipOf(name, declarations.variables())
+        Spelling.typoOf(name, declarations.variables())
             .ifPresentOrElse(
                 near -> problems.add(name + " is not a setting; the nearest is " + near),
                 () -> notes.add(name + " is not a setting, and is ignored"));

@@ -9,7 +9,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** Finds the word that a mistyped one was meant to be. */
 public final class Spelling {
   /** A word within this many edits of a known one counts as a typo of it. */
-  private static final int SLIP = 2;
+  private static final int TYPO_EDITS = 2;
 
   private static final int LONGEST = 200;
 
@@ -20,8 +20,8 @@ public final class Spelling {
   }
 
   /** The nearest word, if it is so near that this one must be a typo. */
-  public static Optional<String> slipOf(String word, Collection<String> known) {
-    return nearest(word, known).filter(candidate -> edits(word, candidate) <= SLIP);
+  public static Optional<String> typoOf(String word, Collection<String> known) {
+    return nearest(word, known).filter(candidate -> edits(word, candidate) <= TYPO_EDITS);
   }
 
   private static int edits(String typed, String known) {

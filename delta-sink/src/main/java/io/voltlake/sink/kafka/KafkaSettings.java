@@ -27,7 +27,7 @@ public final class KafkaSettings {
           .whenEmpty("");
   public static final Setting<String> GROUP_ID =
       Setting.text(
-              "kafka.group.id", "The consumer group to which offsets are mirrored, for lag tools.")
+              "kafka.group.id", "The consumer group to which offsets are copied, for lag tools.")
           .withDefault("voltlake");
   public static final Setting<OnError> ON_ERROR =
       Setting.choice(
