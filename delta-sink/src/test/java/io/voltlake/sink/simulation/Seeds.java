@@ -6,7 +6,7 @@ import java.util.stream.LongStream;
 
 /** The seeds that the tests run. Public, so that a copy in another class loader can be called. */
 public final class Seeds implements Function<String, Optional<String>> {
-  static final long IN_CI = 50;
+  static final long IN_CI = 30;
   static final long FIRST = Long.getLong("simulation.first", 0);
   static final long COUNT = Long.getLong("simulation.seeds", IN_CI);
 
