@@ -145,7 +145,8 @@ public final class Erasure {
             .put("at", now.toString())
             .put("column", subjects.column())
             .put("values", valueCount);
-    rows.forEach(record.putObject("rows")::put);
+    ObjectNode counts = record.putObject("rows");
+rows.forEach((table, count) -> counts.put(table.substring(table.lastIndexOf('/') + 1), count));
     tables
         .lake()
         .store(tables.stream())

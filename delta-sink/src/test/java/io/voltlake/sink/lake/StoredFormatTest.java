@@ -8,13 +8,18 @@ import static io.voltlake.sink.lake.TestLake.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.voltlake.check.audit.Audit;
+import io.voltlake.check.audit.AuditReport;
+import io.voltlake.check.table.TableLocation;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Receipt;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Rewind;
+import io.voltlake.sink.commit.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,6 +27,7 @@ import org.junit.jupiter.api.Test;
 /** Opens a table exactly as a release wrote it. The fixture must never be written again. */
 class StoredFormatTest extends OnDisk {
   private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
+ private static final Path FORMAT_2 = Path.of("src/test/resources/format-2");
 
   @Test
   void staysAtFormatOneUntilAFeatureRaisesIt() throws IOException {
@@ -37,13 +43,37 @@ class StoredFormatTest extends OnDisk {
         .containsEntry("voltlake.format", "2");
   }
 
-  @Test
-  void carriesOnFromATableOfFormatOne() throws IOException {
-    try (Stream<Path> files = Files.walk(FORMAT_1).skip(1)) {
+  private void copy(Path fixture) throws IOException {
+    try (Stream<Path> files = Files.walk(fixture).skip(1)) {
       for (Path file : files.toList()) {
-        Files.copy(file, root.resolve(FORMAT_1.relativize(file)));
+        Files.copy(file, root.resolve(fixture.relativize(file)));
       }
     }
+  }
+
+  /** The fixture had ten rows with a hashed column. Three expired, and the seventh was erased. */
+  @Test
+  void carriesOnFromALakeOfFormatTwo() throws Exception {
+    copy(FORMAT_2);
+    Rows rows = new Rows("id BIGINT", "pan VARCHAR");
+    for (long number = 1; number <= 11; number++) {
+      long day = number <= 3 ? START : Instant.parse("2100-01-01T00:00:00Z").getEpochSecond() * SECOND;
+      rows.add(new Rows.Id(0, number, day + 1000 * number), number, number == 11 ? "card 10" : "card " + number);
+    }
+    Lake lake = lakes.set("hash.key", "0123456789abcdef".repeat(2)).set("columns.hash", "pan").owner(1);
+
+    assertThat(send(lake, rows.build()).stored()).isOne();
+
+    assertThat(lakes.ids()).containsExactly(4L, 5L, 6L, 8L, 9L, 10L, 11L);
+    assertThat(lakes.column("pan").get(6)).isEqualTo(lakes.column("pan").get(5));
+    AuditReport audit = Audit.of(TableLocation.of(lakes.directory()));
+    assertThat(audit.faults()).isEmpty();
+    assertThat(Stream.of("erased", "expired", "checksummed").map(audit::figure)).containsExactly(1L, 3L, 7L);
+  }
+
+  @Test
+  void carriesOnFromATableOfFormatOne() throws IOException {
+    copy(FORMAT_1);
     Lake lake = lakes.owner(4);
 
     TableStatus status = lake.status(STREAM).orElseThrow();

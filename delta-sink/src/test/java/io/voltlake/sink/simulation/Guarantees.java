@@ -16,6 +16,7 @@ import io.voltlake.sink.simulation.TableHistory.Commit;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,8 @@ final class Guarantees implements Actor {
   private final TableHistory table;
   private final Set<Id> acknowledged = new HashSet<>();
   private final Set<Id> retracted = new HashSet<>();
+ private final Set<Id> erasedOrExpired = new HashSet<>();
+ private final PersonalData personalData;
 
   /** For each row that another engine took out, the version that last did so. */
   private final Map<Id, Long> removedByOthers = new HashMap<>();
@@ -38,6 +41,7 @@ final class Guarantees implements Actor {
   private Set<Id> inSideTable = Set.of();
 
   Guarantees(World world, SimulatedVolt volt) {
+ this.personalData = new PersonalData(world, volt);
     this.world = world;
     this.volt = volt;
     this.table = world.table(STREAM);
@@ -45,7 +49,8 @@ final class Guarantees implements Actor {
 
   @Override
   public void start() {
-    table.onCommit(this::check);
+    personalData.start();
+table.onCommit(this::check);
     world.table(STREAM + "_retracted").onCommit(commit -> inSideTable = checkRows(commit));
   }
 
@@ -57,10 +62,9 @@ final class Guarantees implements Actor {
         continue;
       } else if (commit.purpose().isEmpty()) {
         removedByOthers.put(row, commit.version());
-      } else {
+      } else if (personalData.allowsRemoval(commit.purpose(), row)) { erasedOrExpired.add(row); } else {
         world.require(
-            commit.purpose().equals("retract") && inSideTable.contains(row),
-            "lost: a commit removed rows");
+            commit.purpose().equals("retract") && (inSideTable.contains(row) || personalData.isListedAsErased(row)), "lost: a commit removed rows");
         world.require(volt.rolledBack().contains(row), "lost: a row that stands was retracted");
         retracted.add(row);
       }
@@ -69,6 +73,7 @@ final class Guarantees implements Actor {
         commit.purpose().isEmpty()
             || stored.stream().noneMatch(row -> retracted.contains(row) && !before.contains(row)),
         "duplicate: a retracted row came back");
+ world.require(Collections.disjoint(stored, erasedOrExpired), "duplicate: an erased or expired row came back");
   }
 
   private Set<Id> checkRows(Commit commit) {
@@ -77,14 +82,14 @@ final class Guarantees implements Actor {
       Row exported = volt.exported().get(idOf(row));
       world.require(ids.add(idOf(row)), "duplicate: a row is stored twice");
       world.require(exported != null, "phantom: a row was never exported");
-      if (exported != null && !exported.values().equals(ownValues(row))) {
+      if (exported != null && !PersonalData.stored(exported.values()).equals(ownValues(row))) {
         world.require(false, "changed: " + exported.values() + " is stored as " + row);
       }
     }
     return ids;
   }
 
-  private static Id idOf(Map<String, Object> row) {
+  static Id idOf(Map<String, Object> row) {
     return new Id(
         (Long) row.get("volt_partition_id"),
         (Long) row.get("volt_export_sequence_number"),
@@ -119,8 +124,7 @@ final class Guarantees implements Actor {
   /** Whether a row is stored or retracted, or another engine took it out after this version. */
   boolean isAccountedFor(Id row, long since) {
     return stored.contains(row)
-        || retracted.contains(row)
-        || removedByOthers.getOrDefault(row, Long.MIN_VALUE) > since
+        || retracted.contains(row) || erasedOrExpired.contains(row) || removedByOthers.getOrDefault(row, Long.MIN_VALUE) > since
         || (removedByOthers.containsKey(row) && inSideTable.contains(row));
   }
 

@@ -164,7 +164,8 @@ final class OtherEngine implements Actor {
     List<String> returning = new ArrayList<>(then.files().keySet());
     returning.removeAll(now.files().keySet());
     long safeSince = world.scheduler.now() + world.weather.skew() - world.weather.retention();
-    if (then.metadata().equals(now.metadata())
+    // A restore would bring erased rows back, or need files that a purge has deleted.
+ if (!PersonalData.isOn(world) && then.metadata().equals(now.metadata())
         && returning.stream()
             .allMatch(
                 path -> newest.get(path).at("/remove/deletionTimestamp").asLong() > safeSince)) {

@@ -41,7 +41,7 @@ final class World {
   private String lastFailure = "none";
 
   World(long seed) {
-    this(seed, Weather::draw, Weather::settings);
+    this(seed, Weather::draw, weather -> PersonalData.settings(seed, weather.settings()));
   }
 
   World(long seed, Function<Random, Weather> draw, Function<Weather, Map<String, String>> values) {
