@@ -146,7 +146,7 @@ public final class Erasure {
             .put("column", subjects.column())
             .put("values", valueCount);
     ObjectNode counts = record.putObject("rows");
-rows.forEach((table, count) -> counts.put(table.substring(table.lastIndexOf('/') + 1), count));
+    rows.forEach((table, count) -> counts.put(table.substring(table.lastIndexOf('/') + 1), count));
     tables
         .lake()
         .store(tables.stream())

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 /** A message that cannot be parsed may hold a hashed column's value anywhere. */
 class HashedMessagesTest {
-  private static final byte[] MISPLACED = "\"card 4111\",\"1750000000000000\",\"1\",\"0\",\"0\",\"1\",\"note\"".getBytes(UTF_8);
+  private static final byte[] MISPLACED =
+      "\"card 4111\",\"1750000000000000\",\"1\",\"0\",\"0\",\"1\",\"note\"".getBytes(UTF_8);
 
   @Test
   void putsAsideOnlyWhereTheMessageIs() throws IOException {
@@ -20,7 +21,9 @@ class HashedMessagesTest {
 
       Block letter = rig.sink.batches("s0$dead_letters").get(0).blocks().get(0);
       assertThat(letter.column(letter.schema().positionOf("kafka_value")).isNull(0)).isTrue();
-      assertThat(letter.column(letter.schema().positionOf("reason")).getString(0)).contains("value hidden").doesNotContain("4111");
+      assertThat(letter.column(letter.schema().positionOf("reason")).getString(0))
+          .contains("value hidden")
+          .doesNotContain("4111");
     }
   }
 
@@ -30,7 +33,9 @@ class HashedMessagesTest {
       rig.send("s0", 0, MISPLACED);
       rig.runSeconds(10);
 
-      assertThat(rig.faults.get("s0")).hasMessageContaining("value hidden").hasMessageNotContaining("4111");
+      assertThat(rig.faults.get("s0"))
+          .hasMessageContaining("value hidden")
+          .hasMessageNotContaining("4111");
     }
   }
 }

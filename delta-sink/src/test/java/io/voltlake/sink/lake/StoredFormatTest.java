@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /** Opens a table exactly as a release wrote it. The fixture must never be written again. */
 class StoredFormatTest extends OnDisk {
   private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
- private static final Path FORMAT_2 = Path.of("src/test/resources/format-2");
+  private static final Path FORMAT_2 = Path.of("src/test/resources/format-2");
 
   @Test
   void staysAtFormatOneUntilAFeatureRaisesIt() throws IOException {
@@ -57,10 +57,15 @@ class StoredFormatTest extends OnDisk {
     copy(FORMAT_2);
     Rows rows = new Rows("id BIGINT", "pan VARCHAR");
     for (long number = 1; number <= 11; number++) {
-      long day = number <= 3 ? START : Instant.parse("2100-01-01T00:00:00Z").getEpochSecond() * SECOND;
-      rows.add(new Rows.Id(0, number, day + 1000 * number), number, number == 11 ? "card 10" : "card " + number);
+      long day =
+          number <= 3 ? START : Instant.parse("2100-01-01T00:00:00Z").getEpochSecond() * SECOND;
+      rows.add(
+          new Rows.Id(0, number, day + 1000 * number),
+          number,
+          number == 11 ? "card 10" : "card " + number);
     }
-    Lake lake = lakes.set("hash.key", "0123456789abcdef".repeat(2)).set("columns.hash", "pan").owner(1);
+    Lake lake =
+        lakes.set("hash.key", "0123456789abcdef".repeat(2)).set("columns.hash", "pan").owner(1);
 
     assertThat(send(lake, rows.build()).stored()).isOne();
 
@@ -68,7 +73,8 @@ class StoredFormatTest extends OnDisk {
     assertThat(lakes.column("pan").get(6)).isEqualTo(lakes.column("pan").get(5));
     AuditReport audit = Audit.of(TableLocation.of(lakes.directory()));
     assertThat(audit.faults()).isEmpty();
-    assertThat(Stream.of("erased", "expired", "checksummed").map(audit::figure)).containsExactly(1L, 3L, 7L);
+    assertThat(Stream.of("erased", "expired", "checksummed").map(audit::figure))
+        .containsExactly(1L, 3L, 7L);
   }
 
   @Test

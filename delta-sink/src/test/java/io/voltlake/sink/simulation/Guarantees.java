@@ -31,8 +31,8 @@ final class Guarantees implements Actor {
   private final TableHistory table;
   private final Set<Id> acknowledged = new HashSet<>();
   private final Set<Id> retracted = new HashSet<>();
- private final Set<Id> erasedOrExpired = new HashSet<>();
- private final PersonalData personalData;
+  private final Set<Id> erasedOrExpired = new HashSet<>();
+  private final PersonalData personalData;
 
   /** For each row that another engine took out, the version that last did so. */
   private final Map<Id, Long> removedByOthers = new HashMap<>();
@@ -41,7 +41,7 @@ final class Guarantees implements Actor {
   private Set<Id> inSideTable = Set.of();
 
   Guarantees(World world, SimulatedVolt volt) {
- this.personalData = new PersonalData(world, volt);
+    this.personalData = new PersonalData(world, volt);
     this.world = world;
     this.volt = volt;
     this.table = world.table(STREAM);
@@ -50,7 +50,7 @@ final class Guarantees implements Actor {
   @Override
   public void start() {
     personalData.start();
-table.onCommit(this::check);
+    table.onCommit(this::check);
     world.table(STREAM + "_retracted").onCommit(commit -> inSideTable = checkRows(commit));
   }
 
@@ -62,9 +62,13 @@ table.onCommit(this::check);
         continue;
       } else if (commit.purpose().isEmpty()) {
         removedByOthers.put(row, commit.version());
-      } else if (personalData.allowsRemoval(commit.purpose(), row)) { erasedOrExpired.add(row); } else {
+      } else if (personalData.allowsRemoval(commit.purpose(), row)) {
+        erasedOrExpired.add(row);
+      } else {
         world.require(
-            commit.purpose().equals("retract") && (inSideTable.contains(row) || personalData.isListedAsErased(row)), "lost: a commit removed rows");
+            commit.purpose().equals("retract")
+                && (inSideTable.contains(row) || personalData.isListedAsErased(row)),
+            "lost: a commit removed rows");
         world.require(volt.rolledBack().contains(row), "lost: a row that stands was retracted");
         retracted.add(row);
       }
@@ -73,7 +77,9 @@ table.onCommit(this::check);
         commit.purpose().isEmpty()
             || stored.stream().noneMatch(row -> retracted.contains(row) && !before.contains(row)),
         "duplicate: a retracted row came back");
- world.require(Collections.disjoint(stored, erasedOrExpired), "duplicate: an erased or expired row came back");
+    world.require(
+        Collections.disjoint(stored, erasedOrExpired),
+        "duplicate: an erased or expired row came back");
   }
 
   private Set<Id> checkRows(Commit commit) {
@@ -124,7 +130,9 @@ table.onCommit(this::check);
   /** Whether a row is stored or retracted, or another engine took it out after this version. */
   boolean isAccountedFor(Id row, long since) {
     return stored.contains(row)
-        || retracted.contains(row) || erasedOrExpired.contains(row) || removedByOthers.getOrDefault(row, Long.MIN_VALUE) > since
+        || retracted.contains(row)
+        || erasedOrExpired.contains(row)
+        || removedByOthers.getOrDefault(row, Long.MIN_VALUE) > since
         || (removedByOthers.containsKey(row) && inSideTable.contains(row));
   }
 

@@ -165,7 +165,8 @@ final class OtherEngine implements Actor {
     returning.removeAll(now.files().keySet());
     long safeSince = world.scheduler.now() + world.weather.skew() - world.weather.retention();
     // A restore would bring erased rows back, or need files that a purge has deleted.
- if (!PersonalData.isOn(world) && then.metadata().equals(now.metadata())
+    if (!PersonalData.isOn(world)
+        && then.metadata().equals(now.metadata())
         && returning.stream()
             .allMatch(
                 path -> newest.get(path).at("/remove/deletionTimestamp").asLong() > safeSince)) {

@@ -37,7 +37,14 @@ final class PersonalData implements Actor {
   static Map<String, String> settings(long seed, Map<String, String> others) {
     Map<String, String> all = new HashMap<>(others);
     if (seed % 3 == 2) {
-      all.putAll(Map.of("stream.orders.columns.hash", COLUMN, "hash.key", KEY, "stream.orders.retention.rows", RETENTION_MILLIS + "ms"));
+      all.putAll(
+          Map.of(
+              "stream.orders.columns.hash",
+              COLUMN,
+              "hash.key",
+              KEY,
+              "stream.orders.retention.rows",
+              RETENTION_MILLIS + "ms"));
     }
     return all;
   }
@@ -49,14 +56,19 @@ final class PersonalData implements Actor {
   /** An exported row's values as the table must hold them. */
   static Map<String, Object> stored(Map<String, Object> exported) {
     Map<String, Object> values = new TreeMap<>(exported);
-    values.computeIfPresent(COLUMN, (name, clear) -> Hashing.hmacSha256(KEY.getBytes(UTF_8)).hashString((String) clear, UTF_8).toString());
+    values.computeIfPresent(
+        COLUMN,
+        (name, clear) ->
+            Hashing.hmacSha256(KEY.getBytes(UTF_8)).hashString((String) clear, UTF_8).toString());
     return values;
   }
 
   @Override
   public void start() {
     if (isOn(world)) {
-      world.table(SimulatedVolt.STREAM + "_erased").onCommit(commit -> commit.rows().forEach(row -> listed.add(Guarantees.idOf(row))));
+      world
+          .table(SimulatedVolt.STREAM + "_erased")
+          .onCommit(commit -> commit.rows().forEach(row -> listed.add(Guarantees.idOf(row))));
       world.sometimes(4, this::erase);
     }
   }
@@ -85,9 +97,16 @@ final class PersonalData implements Actor {
         () -> {
           try (Lake lake = process.guest()) {
             Set<Rows.Id> before = matching(chosen);
-            Erasure erasure = new Erasure(lake, SimulatedVolt.STREAM, COLUMN, List.of((String) chosen.values().get(COLUMN)));
+            Erasure erasure =
+                new Erasure(
+                    lake,
+                    SimulatedVolt.STREAM,
+                    COLUMN,
+                    List.of((String) chosen.values().get(COLUMN)));
             erasure.carryOut("operator");
-            world.require(Collections.disjoint(before, matching(chosen)), "kept: an erased row is still there");
+            world.require(
+                Collections.disjoint(before, matching(chosen)),
+                "kept: an erased row is still there");
             if (world.random.nextBoolean()) {
               erasure.purge();
               world.count("a purge");

@@ -60,7 +60,9 @@ final class SimulatedVolt implements Actor {
   SimulatedVolt(World world) {
     this.world = world;
     this.random = world.random;
- if (PersonalData.isOn(world)) { columns = List.of("id BIGINT", AMOUNTS.get(0), PersonalData.COLUMN + " VARCHAR"); }
+    if (PersonalData.isOn(world)) {
+      columns = List.of("id BIGINT", AMOUNTS.get(0), PersonalData.COLUMN + " VARCHAR");
+    }
   }
 
   @Override

@@ -41,7 +41,10 @@ class SimulationTest {
       assertThat(reached)
           .containsKeys(
               "a commit to compact",
-              "a commit to erase", "a commit to expire", "a purge", "a commit to migrate",
+              "a commit to erase",
+              "a commit to expire",
+              "a purge",
+              "a commit to migrate",
               "a commit to retract",
               "a commit to vacuum",
               "a count of gaps and rewinds",
