@@ -8,7 +8,7 @@
   <groupId>io.voltlake</groupId>
   <artifactId>spark</artifactId>
   <version>0.1.0</version>
-  <description>Real Spark beside Voltlake: the interoperability tests and the benchmark's baseline.</description>
+  <description>Real Spark and other readers beside Voltlake: the interoperability tests and the benchmark's baseline.</description>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -114,6 +114,24 @@
         <maven.test.skip>false</maven.test.skip>
       </properties>
       <dependencies>
+        <dependency>
+          <groupId>io.trino</groupId>
+          <artifactId>trino-jdbc</artifactId>
+          <version>434</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.voltdb</groupId>
+          <artifactId>voltdbclient</artifactId>
+          <version>10.1.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
         <dependency>
           <groupId>io.voltlake</groupId>
           <artifactId>export-connector</artifactId>

@@ -3,8 +3,10 @@ package io.voltlake.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.voltlake.check.cluster.DaemonProcess;
 import io.voltlake.check.cluster.Installation;
+import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnType;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 
 /** A real daemon, fed over the wire protocol, and the commands around it. */
@@ -32,16 +35,24 @@ final class FedDaemon implements AutoCloseable {
   private final Path lake;
   private final DaemonProcess daemon;
 
-  FedDaemon(Path directory) {
-    this.directory = directory;
-    this.lake = directory.resolve("the analyst's lake");
+  FedDaemon(Path lake, Map<String, String> settings) {
+    this.directory = lake.getParent();
+    this.lake = lake;
     this.daemon =
         new DaemonProcess(directory.resolve("daemon.log"), lake.toString())
             .set("writer.lease", "2s")
             .set("compaction.enabled", "false")
-            .set("stream.streamed.checkpoint.interval", "4")
+            .set(settings)
             .start()
             .awaitWriter();
+  }
+
+  String address() {
+    return daemon.address();
+  }
+
+  JsonNode status() {
+    return daemon.status().orElseThrow();
   }
 
   String table(String stream) {
@@ -65,15 +76,19 @@ final class FedDaemon implements AutoCloseable {
       }
       block.endRow();
     }
+    return send(stream, block.build());
+  }
+
+  long send(String stream, Block block) throws IOException {
     try (SinkConnection sink = SinkConnection.open(daemon.address(), Credentials.open("voltdb"))) {
-      return sink.send(stream, block.build()).stored();
+      return sink.send(stream, block).stored();
     }
   }
 
   /** kill -9, so that the new daemon knows only what the table says. */
-  void restart() {
+  void restart(Map<String, String> changedSettings) {
     daemon.kill();
-    daemon.start().awaitWriter();
+    daemon.set(changedSettings).start().awaitWriter();
   }
 
   String voltlake(String... words) throws IOException, InterruptedException {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.voltlake.spark.FedDaemon.Change;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -31,7 +32,7 @@ class InteropTest {
 
   @BeforeAll
   static void start() {
-    daemon = new FedDaemon(directory);
+    daemon = new FedDaemon(directory.resolve("the analyst's lake"), Map.of("stream.streamed.checkpoint.interval", "4"));
     spark =
         LocalSpark.builder()
             .config("spark.sql.warehouse.dir", directory.resolve("warehouse").toString())
@@ -78,7 +79,7 @@ class InteropTest {
     daemon.insert("optimized", 41, 41);
     spark.sql("OPTIMIZE delta.`" + daemon.table("optimized") + "`").collect();
     checkpoint("optimized");
-    daemon.restart();
+    daemon.restart(Map.of());
     assertThat(daemon.insert("optimized", 1, 50)).isEqualTo(9);
 
     daemon.voltlake("compact", "optimized");
@@ -129,6 +130,68 @@ class InteropTest {
     assertThatThrownBy(() -> seen(strict)).isInstanceOf(StreamingQueryException.class);
     assertThat(seen(lenient)).hasSize(7);
     lenient.stop();
+  }
+
+  @Test
+  void downgradeUndoesDeletionVectorsAChangeFeedAndAConstraint() throws Exception {
+    daemon.insert("upgraded", 1, 10);
+    alter(
+        "upgraded",
+        "SET TBLPROPERTIES (delta.enableDeletionVectors = true, delta.enableChangeDataFeed = true)");
+    alter("upgraded", "ADD CONSTRAINT small CHECK (id < 12)");
+    spark.sql("DELETE FROM delta.`" + daemon.table("upgraded") + "` WHERE id = 4");
+    assertDowngradeAsksFor("upgraded", "APPLY (PURGE)");
+    spark.sql("REORG TABLE delta.`" + daemon.table("upgraded") + "` APPLY (PURGE)").collect();
+
+    assertGoesOnAfterDowngrade("upgraded", 6);
+    assertThat(
+            spark
+                .read()
+                .format("delta")
+                .option("versionAsOf", 1)
+                .load(daemon.table("upgraded"))
+                .count())
+        .isEqualTo(10);
+  }
+
+  @Test
+  void downgradeUndoesColumnMappingAndV2Checkpoints() throws Exception {
+    daemon.insert("mapped", 1, 10);
+    alter(
+        "mapped",
+        "SET TBLPROPERTIES (delta.columnMapping.mode = 'name', delta.checkpointPolicy = 'v2')");
+    assertDowngradeAsksFor("mapped", "'delta.columnMapping.mode' = 'none'");
+    alter("mapped", "SET TBLPROPERTIES ('delta.columnMapping.mode' = 'none')");
+    DeltaLog log = DeltaLog.forTable(spark, daemon.table("mapped"));
+    log.checkpoint(log.update(false, Option.empty(), Option.empty()), Option.empty());
+    assertDowngradeAsksFor("mapped", "DROP FEATURE v2Checkpoint");
+    alter("mapped", "DROP FEATURE v2Checkpoint");
+
+    assertGoesOnAfterDowngrade("mapped", 5);
+  }
+
+  private static void alter(String stream, String how) {
+    spark.sql("ALTER TABLE delta.`" + daemon.table(stream) + "` " + how);
+  }
+
+  private static void assertDowngradeAsksFor(String stream, String step) {
+    assertThatThrownBy(() -> daemon.insert(stream, 11, 15))
+        .hasMessageContaining("voltlake downgrade");
+    assertThatThrownBy(() -> daemon.voltlake("downgrade", stream)).hasMessageContaining(step);
+  }
+
+  private static void assertGoesOnAfterDowngrade(String stream, int newRows) throws Exception {
+    assertThat(daemon.voltlake("downgrade", stream)).contains("to (1, 2)");
+    assertThat(daemon.insert(stream, 1, 15)).isEqualTo(newRows);
+    assertThat(ids(table(stream))).isEqualTo(upTo(15));
+    assertThat(
+            spark
+                .sql("DESCRIBE DETAIL delta.`" + daemon.table(stream) + "`")
+                .select("minReaderVersion", "minWriterVersion")
+                .first()
+                .mkString(", "))
+        .isEqualTo("1, 2");
+    daemon.audit(stream);
   }
 
   @Test

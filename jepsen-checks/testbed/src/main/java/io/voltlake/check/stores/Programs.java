@@ -42,21 +42,25 @@ public record Programs(String searchPath, Path cache) {
         .findFirst();
   }
 
-  /** A program of a conda-forge package, which is given as {@code name=version}. */
-  public Path fromConda(String folder, String pack, String program) throws IOException {
+  /** A program of a conda-forge package, with any libraries. Each is {@code name=version}. */
+  public Path fromConda(String folder, String pack, String program, String... libraries)
+      throws IOException {
     Path prefix = cache.resolve(folder);
     return install(
         prefix,
         prefix.resolve("bin").resolve(program),
         () ->
-            List.of(
-                installer(pack, "micromamba", "mamba", "conda"),
-                "create",
-                "--yes",
-                "--prefix=" + prefix,
-                "--override-channels",
-                "--channel=conda-forge",
-                pack));
+            Stream.concat(
+                    Stream.of(
+                        installer(pack, "micromamba", "mamba", "conda"),
+                        "create",
+                        "--yes",
+                        "--prefix=" + prefix,
+                        "--override-channels",
+                        "--channel=conda-forge",
+                        pack),
+                    Stream.of(libraries))
+                .toList());
   }
 
   /** A program of an npm package, which is given as {@code name@version}. */
