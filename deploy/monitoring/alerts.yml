@@ -82,6 +82,14 @@ groups:
           severity: warning
         annotations:
           summary: "The lake of {{ $labels.job }} has had no new cut for 5 minutes, so its settled views stand still."
+      - alert: VoltlakeMirrorOutOfStep
+        expr: min by (job, stream) (voltlake_mirror_in_step == 0)
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The mirror of {{ $labels.stream }} has been out of step for 30 minutes, so it may differ from its table."
+
       - alert: VoltlakeSlowCommits
         expr: |
           histogram_quantile(0.9, sum by (job, stream, le) (rate(voltlake_commit_seconds_bucket[5m]))) > 2.5

@@ -197,6 +197,29 @@ tests:
         exp_samples:
           - {labels: '{alertname="VoltlakeSlowCommits", stream="orders"}', value: 1}
 
+  - name: a mirror may take a while to sync, and a stream need not have one
+    interval: 1m
+    input_series:
+      - series: 'up{job="voltlake", instance="a"}'
+        values: 1x200
+      - series: 'voltlake_writer{job="voltlake", instance="a"}'
+        values: 1x200
+      - series: 'voltlake_mirror_in_step{job="voltlake", instance="a", stream="accounts"}'
+        values: 0x20 1x10 0x40 1x20
+      - series: 'voltlake_mirror_in_step{job="voltlake", instance="a", stream="orders"}'
+        values: NaN+0x200
+    promql_expr_test:
+      - eval_time: 55m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 70m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="VoltlakeMirrorOutOfStep", stream="accounts"}', value: 1}
+      - eval_time: 80m
+        expr: *firing
+        exp_samples: []
+
   - name: many files are fine, but not a steady rise
     interval: 1m
     input_series:

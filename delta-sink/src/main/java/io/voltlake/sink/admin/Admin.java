@@ -18,6 +18,8 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -39,15 +41,20 @@ public final class Admin implements Closeable {
           TimeUnit.MINUTES,
           new SynchronousQueue<>(),
           DaemonThreads.named("admin"));
+  private final ScheduledExecutorService sampler =
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("admin-history"));
   private final HttpServer server;
   private final Monitor monitor;
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Sampling only reads memory, and ends at close.
   private Admin(HttpServer server, Settings settings) {
     this.server = server;
     monitor = new Monitor(registry, settings, InstantSource.system());
     new JvmMemoryMetrics().bindTo(registry);
     new ProcessorMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
+    sampler.scheduleWithFixedDelay(
+        monitor::sample, 0, History.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** Starts to serve, as a standby. */
@@ -85,6 +92,7 @@ public final class Admin implements Closeable {
   @Override
   public void close() {
     server.stop(0);
+    sampler.shutdownNow();
     threads.shutdownNow();
     registry.close();
   }
@@ -116,6 +124,7 @@ public final class Admin implements Closeable {
       case "/readyz" -> readiness();
       case "/metrics" -> new Reply(200, TEXT + "; version=0.0.4", registry.scrape());
       case "/status" -> new Reply(200, "application/json", monitor.status() + "\n");
+      case "/history" -> new Reply(200, "application/json", monitor.history() + "\n");
       case "/" -> resource("page.html", "text/html");
       case "/page.css" -> resource("page.css", "text/css");
       case "/page.js" -> resource("page.js", "text/javascript");

@@ -3,6 +3,7 @@ package io.voltlake.sink.admin;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.voltlake.sink.commit.Refusal;
@@ -18,6 +19,7 @@ import io.voltlake.sink.lake.TableStatus;
 import io.voltlake.sink.mirror.MirrorStatus;
 import io.voltlake.sink.storage.StorageSettings;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
@@ -190,6 +192,21 @@ public final class Monitor implements LakeObserver {
     volt.addTo(json);
     ArrayNode list = json.putArray("streams");
     streams.forEach((name, meters) -> list.add(describe(name, meters.health())));
+    return json;
+  }
+
+  /** Adds a point to each stream's history. */
+  void sample() {
+    Instant now = clock.instant();
+    streams.values().forEach(meters -> meters.history().add(now, meters.health()));
+  }
+
+  /** A JSON object by stream. The points become text stream by stream, since a tree is large. */
+  ObjectNode history() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    streams.forEach(
+        (name, meters) ->
+            json.putRawValue(name, new RawValue(meters.history().toJson().toString())));
     return json;
   }
 

@@ -29,6 +29,7 @@ final class StreamMeters {
   private final MeterRegistry registry;
   private final Tags tags;
   private final StreamHealth health;
+  private final History history = new History();
   private final Timer latency;
   private final Map<Refusal.Reason, Counter> errors = new EnumMap<>(Refusal.Reason.class);
 
@@ -56,6 +57,10 @@ final class StreamMeters {
 
   StreamHealth health() {
     return health;
+  }
+
+  History history() {
+    return history;
   }
 
   void committed(Duration took) {

@@ -4,9 +4,15 @@ const POLL_MILLIS = 1000;
 const POINTS = 120;
 // Commits come in bursts, so a rate is taken over several polls.
 const RATE_POINTS = 5;
+// With more streams than this, each takes one line until it is opened.
+const FEW_STREAMS = 6;
+// After a longer pause between polls, as in a hidden tab, the daemon's history fills the charts again.
+const PAUSE_MILLIS = 3000;
 const NONE = "–";
 
 const cards = new Map();
+let latest = null;
+let polledAt = -Infinity;
 const byId = (id) => document.getElementById(id);
 const count = (value) => (value == null ? NONE : Math.round(value).toLocaleString("en"));
 const rate = (value) => (value != null && value > 0 && value < 10 ? value.toFixed(1) : count(value));
@@ -40,18 +46,13 @@ function chart(figure, values, format) {
   show(figure.querySelector("small"), `last 2 min, peak ${format(peak)}`);
 }
 
-function sample(history, stream, now) {
+const isWaiting = (stream) => stream.state === "stuck" || stream.state === "retrying";
+
+function addPoint(history, [now, stored, freshness, commit]) {
   const before = history.at(-Math.min(RATE_POINTS, history.length));
-  const comparable = before && now > before.now && stream.rowsStored >= before.stored;
-  const waiting = stream.state === "stuck" || stream.state === "retrying";
-  history.push({
-    now,
-    stored: stream.rowsStored,
-    rate: comparable ? ((stream.rowsStored - before.stored) * 1000) / (now - before.now) : null,
-    freshness: stream.freshnessSeconds,
-    // While rows wait, the last commit's time would flatter the stream.
-    commit: waiting ? null : stream.commitSeconds,
-  });
+  const comparable = before && now > before.now && stored >= before.stored;
+  const perSecond = comparable ? ((stored - before.stored) * 1000) / (now - before.now) : null;
+  history.push({ now, stored, rate: perSecond, freshness, commit });
   history.splice(0, history.length - POINTS);
 }
 
@@ -61,11 +62,27 @@ function findings(element, list) {
   element.classList.toggle("attention", (list ?? []).some((finding) => !finding.settled));
 }
 
-function showStream({ element, history }, stream, now) {
+function showMirror(badge, line, mirror, now) {
+  badge.hidden = line.hidden = !mirror;
+  if (!mirror) return;
+  show(badge, mirror.inStep ? "mirror in step" : "mirror out of step", mirror.inStep ? "flowing" : "behind");
+  const whole = mirror.inStep && mirror.asOf;
+  show(line, whole ? `The mirror equals the table of ${ago(mirror.asOf, now)}, in whole transactions.` : `The mirror is ${mirror.summary}.`);
+}
+
+function showStream({ element, history }, stream, open, now) {
   const part = (selector) => element.querySelector(selector);
-  sample(history, stream, now);
+  element.classList.toggle("folded", !open);
+  part(".fold").setAttribute("aria-expanded", open);
+  part(".fold").setAttribute("aria-label", `Details of ${stream.stream}`);
   show(part("h2"), stream.stream);
   show(part(".state"), stream.state, stream.state);
+  showMirror(part(".mirror-state"), part(".mirror"), stream.mirror, now);
+  const brief = [...losses(stream), `${rate(history.at(-1).rate)} rows/s`, `freshness ${duration(stream.freshnessSeconds)}`];
+  show(part(".brief"), brief.join(" · "));
+  part(".brief").classList.toggle("attention", losses(stream).length > 0);
+  if (!open) return;
+
   show(part(".location"), stream.location ?? "");
   chart(part(".rate"), history.map((point) => point.rate), rate);
   chart(part(".freshness"), history.map((point) => point.freshness), duration);
@@ -84,7 +101,7 @@ function showStream({ element, history }, stream, now) {
   part(".dead").classList.toggle("attention", stream.deadLetters > 0);
 
   const error = stream.lastError;
-  const current = stream.state === "stuck" || stream.state === "retrying";
+  const current = isWaiting(stream);
   part(".error").hidden = !error && !current;
   if (error && (stream.failing || !current)) {
     const prefix = current ? "" : `Recovered. Last error, at ${error.at}: `;
@@ -94,21 +111,67 @@ function showStream({ element, history }, stream, now) {
   }
 }
 
-function showStreams(streams, now) {
-  const names = new Set(streams.map((stream) => stream.stream));
+function losses({ gaps, rewinds, deadLetters }) {
+  return [
+    gaps?.length > 0 && "gaps",
+    rewinds?.some((rewind) => !rewind.settled) && "rewinds",
+    deadLetters > 0 && "dead letters",
+  ].filter(Boolean);
+}
+
+function urgency(stream) {
+  if (stream.state === "stuck") return 2;
+  const troubled = ["retrying", "behind"].includes(stream.state) || stream.mirror?.inStep === false;
+  return troubled || losses(stream).length ? 1 : 0;
+}
+
+function newCard() {
+  const card = { element: byId("stream").content.firstElementChild.cloneNode(true), history: [], open: null };
+  card.element.querySelector(".fold").addEventListener("click", () => {
+    card.open = card.element.classList.contains("folded");
+    showStreams();
+  });
+  return card;
+}
+
+// Takes in a new status. `past` is the daemon's history, if the charts must start again from it.
+function record(status, past) {
+  const now = Date.parse(status.time);
+  const names = new Set(status.streams.map((stream) => stream.stream));
   for (const [name, card] of cards) {
     if (!names.has(name)) {
       card.element.remove();
       cards.delete(name);
     }
   }
-  streams.forEach((stream, i) => {
-    if (!cards.has(stream.stream)) {
-      const element = byId("stream").content.firstElementChild.cloneNode(true);
-      byId("streams").insertBefore(element, byId("streams").children[i] ?? null);
-      cards.set(stream.stream, { element, history: [] });
+  for (const stream of status.streams) {
+    if (!cards.has(stream.stream)) cards.set(stream.stream, newCard());
+    const { history } = cards.get(stream.stream);
+    if (past?.has(stream.stream)) {
+      history.length = 0;
+      past.get(stream.stream).forEach((point) => addPoint(history, point));
     }
-    showStream(cards.get(stream.stream), stream, now);
+    // While rows wait, the last commit's time would flatter the stream.
+    addPoint(history, [now, stream.rowsStored, stream.freshnessSeconds, isWaiting(stream) ? null : stream.commitSeconds]);
+  }
+  latest = status;
+}
+
+// Among many streams, those that need attention come first.
+function showStreams() {
+  const all = latest.streams;
+  const many = all.length > FEW_STREAMS;
+  const wanted = many ? byId("filter").value.trim().toLowerCase() : "";
+  const found = new Set(all.filter((stream) => stream.stream.includes(wanted)));
+  const troubled = all.filter(urgency).length;
+  byId("finder").hidden = !many;
+  show(byId("tally"), `${found.size} of ${all.length} streams shown. Needing attention: ${troubled}.`);
+  (many ? [...all].sort((a, b) => urgency(b) - urgency(a)) : all).forEach((stream, i) => {
+    const card = cards.get(stream.stream);
+    const there = byId("streams").children[i] ?? null;
+    if (there !== card.element) byId("streams").insertBefore(card.element, there);
+    card.element.hidden = !found.has(stream);
+    showStream(card, stream, card.open ?? found.size <= FEW_STREAMS, Date.parse(latest.time));
   });
 }
 
@@ -142,10 +205,15 @@ function showDaemon(role, notice) {
   document.title = `Voltlake: ${role}`;
 }
 
+const get = async (path) => (await fetch(path, { signal: AbortSignal.timeout(5000) })).json();
+
 async function refresh() {
   let status;
+  let past;
   try {
-    status = await (await fetch("status", { signal: AbortSignal.timeout(5000) })).json();
+    if (Date.now() - polledAt > PAUSE_MILLIS) past = new Map(Object.entries(await get("history")));
+    status = await get("status");
+    polledAt = Date.now();
   } catch {
     showDaemon("unreachable", "The daemon does not answer. These are the last figures that it gave.");
     return;
@@ -155,11 +223,13 @@ async function refresh() {
   const about = [`epoch ${status.epoch}`, status.environment, `${status.source} → ${status.lake}`];
   show(byId("about"), about.filter(Boolean).join(" · "));
   showCuts(status);
-  showStreams(status.streams, Date.parse(status.time));
+  record(status, past);
+  showStreams();
 }
 
 function poll() {
   refresh().finally(() => setTimeout(poll, POLL_MILLIS));
 }
 
+byId("filter").addEventListener("input", showStreams);
 poll();

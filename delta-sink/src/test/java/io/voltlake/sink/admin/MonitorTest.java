@@ -2,6 +2,8 @@ package io.voltlake.sink.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.voltlake.connector.row.Schema;
@@ -14,6 +16,7 @@ import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.lake.TableStatus;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +38,24 @@ class MonitorTest {
   @BeforeEach
   void becomeWriter() {
     monitor.becameWriter(7);
+  }
+
+  @Test
+  void remembersTheLastTwoMinutesOfEachStream() throws IOException {
+    for (int second = 0; second < 130; second++) {
+      commit("orders");
+      monitor.sample();
+      now = now.plusSeconds(1);
+    }
+    monitor.failed("orders", DOWN);
+    monitor.sample();
+
+    JsonNode points = new ObjectMapper().readTree(monitor.history().toString()).get("orders");
+    assertThat(points).hasSize(120);
+    assertThat(points.get(0).toString()).startsWith("[1011000,120,1.5,0.0");
+    assertThat(points.get(119)).hasToString("[1130000,1300,1.5,null]");
+    monitor.becameStandby(8);
+    assertThat(monitor.history()).isEmpty();
   }
 
   @Test

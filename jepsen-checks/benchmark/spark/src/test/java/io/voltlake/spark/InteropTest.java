@@ -32,7 +32,10 @@ class InteropTest {
 
   @BeforeAll
   static void start() {
-    daemon = new FedDaemon(directory.resolve("the analyst's lake"), Map.of("stream.streamed.checkpoint.interval", "4"));
+    daemon =
+        new FedDaemon(
+            directory.resolve("the analyst's lake"),
+            Map.of("stream.streamed.checkpoint.interval", "4"));
     spark =
         LocalSpark.builder()
             .config("spark.sql.warehouse.dir", directory.resolve("warehouse").toString())

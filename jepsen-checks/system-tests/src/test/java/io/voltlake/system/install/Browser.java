@@ -44,6 +44,17 @@ final class Browser implements AutoCloseable {
     return driver.findElement(By.cssSelector(selector)).getText();
   }
 
+  void type(String selector, String text) {
+    driver.findElement(By.cssSelector(selector)).sendKeys(text);
+  }
+
+  /** The names on the cards that match a selector, from the top. */
+  List<String> streams(String selector) {
+    return driver.findElements(By.cssSelector(selector + " h2")).stream()
+        .map(WebElement::getText)
+        .toList();
+  }
+
   /** A part of one stream's card. */
   WebElement of(String stream, String selector) {
     return driver

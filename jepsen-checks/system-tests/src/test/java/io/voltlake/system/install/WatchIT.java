@@ -162,8 +162,13 @@ class WatchIT {
 
   @Test
   void thePageFollowsTheStreamsInARealBrowser() {
+    eventually()
+        .until(() -> JSON.readTree(get(daemon, "/history").body()).path("orders").size() > 3);
     try (Browser page = new Browser("http://" + daemon.adminAddress() + "/")) {
       eventually().until(() -> page.text("#role").equals("writer"));
+      assertThat(page.of("orders", ".commit path").getDomAttribute("d").split("[ML]", -1))
+          .as("the points of a chart that was just opened")
+          .hasSizeGreaterThan(4);
       assertThat(page.text("#about")).contains(ENVIRONMENT);
       assertThat(page.of("orders", ".rows").getText()).isEqualTo("100");
       assertThat(page.of("trades", ".gaps").getText()).isEqualTo("1 (5 rows)");
