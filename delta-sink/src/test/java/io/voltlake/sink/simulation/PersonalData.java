@@ -69,7 +69,7 @@ final class PersonalData implements Actor {
       world
           .table(SimulatedVolt.STREAM + "_erased")
           .onCommit(commit -> commit.rows().forEach(row -> listed.add(Guarantees.idOf(row))));
-      world.sometimes(4, this::erase);
+      world.sometimes(8, this::erase);
     }
   }
 
@@ -86,7 +86,10 @@ final class PersonalData implements Actor {
   }
 
   private void erase() {
-    List<SimulatedVolt.Row> all = List.copyOf(volt.exported().values());
+    List<SimulatedVolt.Row> all =
+        world.table(SimulatedVolt.STREAM).latest().rows().stream()
+            .map(row -> volt.exported().get(Guarantees.idOf(row)))
+            .toList();
     if (all.isEmpty()) {
       return;
     }
@@ -107,7 +110,7 @@ final class PersonalData implements Actor {
             world.require(
                 Collections.disjoint(before, matching(chosen)),
                 "kept: an erased row is still there");
-            if (world.random.nextBoolean()) {
+            if (world.random.nextInt(4) > 0) {
               erasure.purge();
               world.count("a purge");
             }

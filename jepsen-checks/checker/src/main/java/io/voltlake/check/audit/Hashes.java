@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -37,23 +38,28 @@ final class Hashes {
 
   /** {@code key} is empty if it was not given. */
   static Hashes of(DeltaTable table, String key) {
-    Set<String> hashed = marked(table, "voltlake.hashed.");
+    return of(table.properties(), key);
+  }
+
+  static Hashes of(Map<String, String> properties, String key) {
+    Set<String> hashed = marked(properties, "voltlake.hashed.");
     if (hashed.isEmpty() || key.isEmpty()) {
       return new Hashes(Set.of(), hashed, null);
     }
     HashFunction hmac = Hashing.hmacSha256(key.getBytes(UTF_8));
     if (!hmac.hashString("voltlake.hash.key", UTF_8)
         .toString()
-        .startsWith(table.properties().getOrDefault("voltlake.hash.key", ""))) {
+        .startsWith(properties.getOrDefault("voltlake.hash.key", ""))) {
       throw new CannotAuditException(
-          table.location() + " was hashed with another key than VOLTLAKE_HASH_KEY.");
+          "The table was hashed with another key than VOLTLAKE_HASH_KEY.");
     }
-    return new Hashes(hashed, marked(table, "voltlake.clear."), hmac);
+    return new Hashes(hashed, marked(properties, "voltlake.clear."), hmac);
   }
 
-  private static Set<String> marked(DeltaTable table, String prefix) {
-    return table.columns().stream()
-        .filter(column -> table.properties().containsKey(prefix + column))
+  private static Set<String> marked(Map<String, String> properties, String prefix) {
+    return properties.keySet().stream()
+        .filter(name -> name.startsWith(prefix))
+        .map(name -> name.substring(prefix.length()))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
