@@ -4,6 +4,7 @@ import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.Column;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.TableState;
@@ -16,14 +17,13 @@ import io.voltlake.sink.volt.VoltCatalog;
 import io.voltlake.sink.volt.VoltCatalog.ColumnSize;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The lake as cuts see it.
@@ -116,9 +116,8 @@ record CutTables(Lake streams, Lake owner, Catalog catalog, Queues queues) imple
   }
 
   private static Set<String> excludedOrHashed(TableHandle table) {
-    return table.settings().withPrefix("columns.").values().stream()
-        .flatMap(names -> Arrays.stream(names.split(",", -1)))
-        .map(name -> name.strip().toLowerCase(Locale.ROOT))
+    return Stream.of(ColumnSettings.EXCLUDE, ColumnSettings.HASH)
+        .flatMap(list -> ColumnSettings.names(table.settings(), list).stream())
         .collect(Collectors.toSet());
   }
 

@@ -135,10 +135,13 @@ public final class Expiry {
   }
 
   private Applied applied(Ledger ledger) throws IOException {
-    if (!table.settings().get(MaintenanceSettings.MIRROR)) {
+    Optional<TableState> mirror = table.beside(TableId.Kind.MIRROR);
+    // Settings that say nothing of a mirror may be a command's, while the daemon's keep one.
+    boolean stated = table.settings().withPrefix("").containsKey(MaintenanceSettings.MIRROR.key());
+    if (stated ? !table.settings().get(MaintenanceSettings.MIRROR) : mirror.isEmpty()) {
       return (partition, sequence, micros) -> true;
     }
-    Optional<Applied> applied = MirrorNeeds.of(table.beside(TableId.Kind.MIRROR), ledger);
+    Optional<Applied> applied = MirrorNeeds.of(mirror, ledger);
     if (applied.isEmpty()) {
       LOG.warn(
           "{}: no row expires until the mirror is in step. Run voltlake sync if that lasts. If this stream is to have no mirror, set mirror=false for it.",

@@ -11,7 +11,8 @@ enum Doubt {
   RESIZE(4, "the table's partitions changed"),
   COLUMNS(5, "the table's columns or key changed"),
   FOREIGN(6, "another engine changed the mirror"),
-  EXPIRED(7, "changes expired before the mirror had applied them");
+  EXPIRED(7, "changes expired before the mirror had applied them"),
+  UNFIT(8, "its table was dropped, or changed so that it could not be mirrored");
 
   private final long code;
   private final String cause;

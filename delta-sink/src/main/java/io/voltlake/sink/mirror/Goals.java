@@ -30,6 +30,16 @@ record Goals(List<CutFeed.Goal> cuts, boolean cutsOnly) {
     return Optional.ofNullable(chosen).filter(cut -> !cut.equals(last));
   }
 
+  /** The cuts that still describe a database which is now at this position. */
+  Goals within(Position database) {
+    return new Goals(
+        cuts.stream()
+            .map(cut -> new CutFeed.Goal(cut.id(), cut.position().within(database)))
+            .filter(cut -> cut.position().whole())
+            .toList(),
+        cutsOnly);
+  }
+
   /** A position that includes {@code least}, once the stream's table has the rows up to it. */
   Optional<Position> including(Position least, Position from, StreamView stream) {
     Optional<Position> cut =

@@ -1,5 +1,6 @@
 package io.voltlake.sink.mirror;
 
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableId;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.config.Settings;
@@ -104,7 +105,7 @@ public final class Mirror implements Closeable {
     }
     // The columns are looked up after the cut, so no change to them from before it is missed.
     if (source == null || !sync.isPaging()) {
-      source = MirroredTable.describe(name, stream.settings(), environment, view);
+      source = describe(view, existing);
     }
     TableState state =
         existing.isPresent()
@@ -115,7 +116,9 @@ public final class Mirror implements Closeable {
     if (database != null && Progress.of(state).doubt() != Doubt.NONE) {
       endMerge();
       return sync.advance(database, source, state, view, goals);
-    } else if (Progress.of(state).hasStagedSync() && sync.publish(state, view, goals)) {
+    } else if (Progress.of(state).hasStagedSync()
+        && sync.publish(
+            state, view, database == null ? goals : goals.within(database.glance(name)))) {
       return Duration.ZERO;
     }
     boolean done =
@@ -123,6 +126,18 @@ public final class Mirror implements Closeable {
             ? followAlone(source.layout(), state, view)
             : follow(database, source.layout(), state, view, cut);
     return done ? rest(started) : Duration.ZERO;
+  }
+
+  /** While a table cannot be mirrored its rows may change unseen, so a sync must follow. */
+  private MirroredTable describe(StreamView view, Optional<TableState> mirror) throws IOException {
+    try {
+      return MirroredTable.describe(name, stream.settings(), environment, view);
+    } catch (Refusal unfit) {
+      if (environment.database().isPresent() && mirror.isPresent()) {
+        sync.distrust(Progress.of(mirror.get()), Doubt.UNFIT);
+      }
+      throw unfit;
+    }
   }
 
   /** Ends a round. With cuts, VoltDB is looked at now and then even if none comes. */
@@ -144,12 +159,16 @@ public final class Mirror implements Closeable {
       StreamView view,
       Optional<CutFeed.Goal> cut)
       throws IOException {
-    Doubt doubt = Doubts.of(state, wanted, view, Optional.of(database.glance(name)));
+    Position now = database.glance(name);
+    Doubt doubt = Doubts.of(state, wanted, view, Optional.of(now));
     if (doubt != Doubt.NONE) {
       return raise(doubt, state);
     }
     Position from = Progress.of(state).position();
-    Position goal = followsCuts ? cut.map(CutFeed.Goal::position).orElse(null) : view.reach(from);
+    Position goal =
+        followsCuts
+            ? cut.map(next -> next.position().within(now)).filter(Position::whole).orElse(null)
+            : view.reach(from).within(now);
     if (goal != null && goal.life() == from.life() && goal.includes(from)) {
       long version = state.version();
       if (!goal.last().equals(from.last()) || (goal.whole() && !from.whole())) {

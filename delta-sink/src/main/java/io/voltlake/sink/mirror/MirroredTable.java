@@ -107,6 +107,11 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
       throw refusal(
           stream,
           "it is a stream, which holds no rows. Remove stream.%s.mirror.".formatted(stream));
+    } else if (table != null && table.triggers().equals(Set.of("migrate"))) {
+      throw refusal(
+          stream,
+          "it migrates its rows, and VoltDB exports no other change of such a table. Its stream's table keeps the rows that moved out. Set stream.%s.mirror=false."
+              .formatted(stream));
     } else if (table != null && !table.triggers().containsAll(CHANGES)) {
       throw refusal(
           stream,

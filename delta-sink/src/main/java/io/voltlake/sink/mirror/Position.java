@@ -34,6 +34,18 @@ public record Position(Map<Long, Long> last, long life, long through) {
     return other.last.entrySet().stream().allMatch(each -> of(each.getKey()) >= each.getValue());
   }
 
+  /**
+   * This position, less the partitions and the numbers that the database does not have. A cut that
+   * loses numbers is from before the table was created again, and is no longer whole.
+   */
+  Position within(Position database) {
+    Map<Long, Long> kept = new HashMap<>(last);
+    kept.keySet().retainAll(database.last.keySet());
+    boolean fits = database.includes(new Position(kept, life, 0));
+    kept.replaceAll((partition, sequence) -> Math.min(sequence, database.of(partition)));
+    return new Position(kept, life, fits ? through : 0);
+  }
+
   /** The earliest position that includes both. */
   Position orLater(Position other) {
     if (includes(other) || other.includes(this)) {

@@ -10,6 +10,7 @@ import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.IdentityRange;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.RewindRule;
+import io.voltlake.sink.commit.Run;
 import io.voltlake.sink.commit.Table;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.commit.TableState;
@@ -117,12 +118,18 @@ final class StreamView {
     ledger
         .partitions()
         .forEach(
-            (partition, runs) ->
-                last.merge(partition, runs.get(runs.size() - 1).last(), Math::max));
+            (partition, runs) -> {
+              // Rows from before the database last started may have higher numbers than it has now.
+              Run newest = runs.get(runs.size() - 1);
+              if (newest.latest() >= from.life()) {
+                last.merge(partition, newest.last(), Math::max);
+              }
+            });
     for (Gap hole : ledger.gaps(Long.MAX_VALUE)) {
       long reached = from.of(hole.partition());
       if (hole.last() > reached && !gaps.contains(hole)) {
-        last.merge(hole.partition(), Math.max(reached, hole.first() - 1), Math::min);
+        long before = Math.max(reached, hole.first() - 1);
+        last.computeIfPresent(hole.partition(), (partition, end) -> Math.min(end, before));
       }
     }
     return new Position(last, from.life(), 0);

@@ -58,10 +58,13 @@ final class Sync {
     } else if (open.end().isEmpty()) {
       return readPage(database, source, open);
     } else if (!progress.hasStagedSync()) {
-      table.note(now -> now.openSync() == open.id(), Map.of(Progress.SYNC_STAGED, open.id()));
-    } else if (!publish(mirror, view, goals)) {
-      // The rows that it waits for will never come if the database has gone back since.
+      table.note(latest -> latest.openSync() == open.id(), Map.of(Progress.SYNC_STAGED, open.id()));
+    } else {
       Position now = database.glance(stream);
+      if (publish(mirror, view, goals.within(now))) {
+        return Duration.ZERO;
+      }
+      // The rows that it waits for will never come if the database has gone back since.
       if (now.life() != open.start().from().life() || !now.includes(open.end().orElseThrow())) {
         abandon(open, Doubt.RECOVERY);
       }
@@ -73,6 +76,16 @@ final class Sync {
   /** Whether the next step only reads a page, and so needs no fresh look at the table's columns. */
   boolean isPaging() {
     return !unstaged.isEmpty();
+  }
+
+  /** Records a doubt, and gives up any pages that were read before it. */
+  void distrust(Progress progress, Doubt doubt) throws IOException {
+    Staging open = open(progress);
+    if (open != null) {
+      abandon(open, doubt);
+    } else if (progress.doubt() == Doubt.NONE) {
+      table.note(progress::equals, Progress.doubting(doubt));
+    }
   }
 
   private @Nullable Staging open(Progress progress) throws IOException {
@@ -187,14 +200,16 @@ final class Sync {
         return restart(open.id(), Map.of());
       }
       comparison.addMirror(table, mirror);
+      // After a resize, even the rows that are right name the wrong partition.
+      int partitions = open.end().orElseThrow().last().size();
       boolean keepsFiles =
           start.layout().canKeepFilesOf(Layout.of(mirror.definition()))
-              && !MirrorTable.wasChangedByOthers(mirror);
+              && !MirrorTable.wasChangedByOthers(mirror)
+              && Progress.of(mirror).get(Progress.PARTITIONS) == partitions;
       try (Edit edit = new Edit(table, mirror, start.layout(), !keepsFiles)) {
         Repairs repairs = comparison.finish(inStep, edit);
         Map<String, Long> slots = Progress.of(mirror).movedTo(goal, view, Doubt.NONE);
-        slots.putAll(
-            Progress.published(open.id(), open.end().orElseThrow().last().size(), repairs));
+        slots.putAll(Progress.published(open.id(), partitions, repairs));
         if (edit.commit(slots, file -> false)) {
           LOG.info(
               "Synced the mirror of {}: {} rows added, {} changed and {} removed",

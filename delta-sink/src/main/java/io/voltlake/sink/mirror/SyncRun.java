@@ -84,8 +84,11 @@ public final class SyncRun implements Closeable {
       while (true) {
         Goals goals = new Goals(goals().cuts(), false);
         StreamView view = StreamView.of(stream, true);
-        Optional<Position> goal = goals.including(end, start.from(), view);
-        if (database.glance(name).life() != start.from().life()) {
+        Position now = database.glance(name);
+        Optional<Position> goal = goals.within(now).including(end, start.from(), view);
+        if (now.life() != start.from().life()
+            || !now.includes(end)
+            || !end.includes(start.from())) {
           throw interrupted(Doubt.RECOVERY);
         } else if (goal.isPresent()) {
           if (!comparison.addChanges(view, start.from(), goal.get())) {

@@ -207,6 +207,7 @@ class MirrorTest {
       value = {
         "CREATE TABLE t EXPORT TO TARGET lake ON INSERT, UPDATE, DELETE (a INT) || no primary key. Set stream.t.view.key",
         "CREATE TABLE t EXPORT TO TARGET lake ON INSERT, UPDATE_NEW (a INT PRIMARY KEY) || does not export update_old, delete. Export it ON INSERT, UPDATE, DELETE",
+        "CREATE TABLE t MIGRATE TO TARGET lake (a INT PRIMARY KEY) || it migrates its rows",
         "CREATE STREAM t EXPORT TO TARGET lake (a INT) || it is a stream",
         "CREATE TABLE t EXPORT TO TARGET lake ON INSERT, UPDATE, DELETE (a INT PRIMARY KEY) | a | columns.exclude leaves out a",
         "CREATE TABLE other (a INT) || its key is not known"

@@ -26,8 +26,6 @@ import java.util.stream.Stream;
 
 /** A VoltDB table in memory, with its export and its cuts. The first column is its key. */
 public final class ModelTable implements Database, CutFeed, Mirror.Declarations {
-  private static final int PARTITIONS = 3;
-
   private final String name;
   private final List<Column> columns =
       new ArrayList<>(
@@ -42,6 +40,9 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
   private long now = 1_790_000_000_000_000L;
   private long life = now;
   private long rowsPaged;
+  private int partitions = 3;
+  private Map<Long, Long> givenUp = Map.of();
+  private boolean exportsDeletes = true;
 
   public ModelTable(String name) {
     this.name = name;
@@ -55,15 +56,15 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
   public void upsert(long id, long amount) {
     List<Object> old = rows.put(id, row(id, amount));
     if (old != null) {
-      export(id % PARTITIONS, 3, old);
+      export(id % partitions, 3, old);
     }
-    export(id % PARTITIONS, old == null ? 1 : 4, rows.get(id));
+    export(id % partitions, old == null ? 1 : 4, rows.get(id));
   }
 
   public void delete(long id) {
     List<Object> old = rows.remove(id);
-    if (old != null) {
-      export(id % PARTITIONS, 2, old);
+    if (old != null && exportsDeletes) {
+      export(id % partitions, 2, old);
     }
   }
 
@@ -73,9 +74,9 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
    */
   public void invent(long id, long lead) {
     now += lead;
-    export(id % PARTITIONS, 1, row(id, 0));
+    export(id % partitions, 1, row(id, 0));
     flush();
-    last.merge(id % PARTITIONS, -1L, Long::sum);
+    last.merge(id % partitions, -1L, Long::sum);
     now -= lead;
   }
 
@@ -130,6 +131,24 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
     last.put((long) last.size(), 0L);
   }
 
+  /** Restores the table into two partitions. As in a real cut, the third stays where it was. */
+  void restoreIntoFewerPartitions() {
+    snapshot().run();
+    partitions = 2;
+    givenUp = Map.of(2L, last.remove(2L));
+  }
+
+  /** DROP and CREATE, after which the sequence numbers start again. */
+  void createAgain() {
+    rows.clear();
+    last.replaceAll((partition, sequence) -> 0L);
+    now += 30_000_000;
+  }
+
+  void exportDeletes(boolean exported) {
+    exportsDeletes = exported;
+  }
+
   /** The blocks that were exported since the last call. */
   public List<Block> takeExported() {
     flush();
@@ -147,7 +166,9 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
   /** Publishes a cut here. Every exported block must have been stored, or lost for good. */
   public void cut() {
     now += 1000;
-    cuts.add(new Goal(cuts.size() + 1, new Position(last, life, now)));
+    Map<Long, Long> all = new HashMap<>(last);
+    all.putAll(givenUp);
+    cuts.add(new Goal(cuts.size() + 1, new Position(all, life, now)));
     rowsAtCut.put((long) cuts.size(), rows());
   }
 
@@ -200,7 +221,9 @@ public final class ModelTable implements Database, CutFeed, Mirror.Declarations 
             List.of("id"),
             "id",
             true,
-            Set.of("insert", "update_old", "update_new", "delete")));
+            exportsDeletes
+                ? Set.of("insert", "update_old", "update_new", "delete")
+                : Set.of("insert", "update_old", "update_new")));
   }
 
   @Override

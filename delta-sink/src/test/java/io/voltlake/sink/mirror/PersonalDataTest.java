@@ -172,6 +172,22 @@ class PersonalDataTest {
   }
 
   @Test
+  void holdsExpiryBackUnderSettingsThatDoNotMentionIt() throws IOException {
+    rig = new MirrorRig(root, false, false).start();
+    upsert(1, 10);
+    rig.settle();
+    upsert(11, 13);
+    rig.deliver();
+
+    try (TestLake other = new TestLake(root).set("retention.rows", "1s")) {
+      assertThat(Expiry.of(other.guest().table(ORDERS), () -> false).orElseThrow().run())
+          .isEqualTo(10);
+    }
+    rig.lakes.set("mirror", "false");
+    assertThat(expire()).isEqualTo(3);
+  }
+
+  @Test
   void isNotBuiltFromATableThatHasExpiredRows() throws IOException {
     rig = new MirrorRig(root, false, false).start();
     upsert(1, 10);
