@@ -15,7 +15,8 @@ public interface Database {
   Position barrier(String table) throws IOException;
 
   /**
-   * The next rows in the order of a key. There are none only at the end of the table.
+   * The next rows in the order of a key. There are fewer than asked for only at the end of the
+   * table.
    *
    * @param after one row with the key's columns, or null to start at the beginning
    */

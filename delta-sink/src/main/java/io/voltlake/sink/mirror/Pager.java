@@ -1,11 +1,15 @@
 package io.voltlake.sink.mirror;
 
+import com.google.common.base.Utf8;
 import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.BlockBuilder;
 import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.columns.Hasher;
+import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.config.Settings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -32,6 +36,7 @@ final class Pager {
   private final Optional<Hasher> hasher;
   private @Nullable Block after;
   private int pageRows = FIRST_ROWS;
+  private boolean ended;
 
   /** {@code bookmark} is empty to start at the beginning. */
   Pager(Database database, String table, MirroredTable source, Settings settings, byte[] bookmark)
@@ -54,12 +59,12 @@ final class Pager {
     // A page that fails may have been too large, so the next try starts small.
     int rows = pageRows;
     pageRows = FIRST_ROWS;
-    Block page = database.page(table, source.read(), source.order(), after, rows);
+    Block page =
+        ended
+            ? new BlockBuilder(source.read()).build()
+            : database.page(table, source.read(), source.order(), after, rows);
     if (page.rows() > 0) {
-      BitSet lastRow = new BitSet();
-      lastRow.set(page.rows() - 1);
-      Block last = page.select(lastRow);
-      after = key(column -> last.column(last.schema().positionOf(column.name())));
+      moveOn(page, page.rows() < rows);
       long fitting = Math.min(4L * rows, PAGE_BYTES * page.rows() / page.sizeInBytes());
       pageRows =
           (int)
@@ -69,6 +74,33 @@ final class Pager {
                       fitting, rate == 0 ? MOST_ROWS : Math.min(MOST_ROWS, rate / PAGES_A_SECOND)));
     }
     return hasher.isPresent() ? hasher.get().hash(page, hashed) : page;
+  }
+
+  /** Goes to the last key that a query can name. The rows after it are harmlessly read again. */
+  private void moveOn(Block page, boolean isLast) throws Refusal {
+    for (int row = page.rows() - 1; row >= 0; row--) {
+      BitSet only = new BitSet();
+      only.set(row);
+      Block one = page.select(only);
+      if (source.order().stream()
+          .allMatch(name -> canBeSent(one.column(one.schema().positionOf(name))))) {
+        after = key(column -> one.column(one.schema().positionOf(column.name())));
+        return;
+      }
+    }
+    if (!isLast) {
+      throw MirroredTable.refusal(
+          table,
+          "a whole page of its keys is not valid UTF-8, so no query can ask for the next. Correct those keys.");
+    }
+    ended = true;
+  }
+
+  /** VoltDB takes the argument \N for null, and stores bytes that no string can carry. */
+  private static boolean canBeSent(ColumnVector value) {
+    return value.type() != ColumnType.VARCHAR
+        || value.isNull(0)
+        || (Utf8.isWellFormed(value.getBytes(0)) && !value.getString(0).equals("\\N"));
   }
 
   private Block key(Function<Column, ColumnVector> values) {
