@@ -76,6 +76,7 @@ class ConnectIT {
         topics.awaitGroupOffsets(GROUP, stream, rounds * 12);
         topics.awaitIds(stream, range(1, rounds * 10));
         assertThat(topics.site.count(stream + "_dead_letters")).isEqualTo(rounds);
+        topics.awaitIds(stream + "_mirror", range(1, rounds * 10));
       }
       checkNoSilentReset(topics, second, rounds * 10);
       checkOffsetsComeFromTheTables(topics, second, rounds * 10);
@@ -195,6 +196,14 @@ class ConnectIT {
             topics.ddl.toString(),
             "voltlake.batch.max.delay",
             "500ms"));
+    configuration.putAll(
+        Map.of(
+            "voltlake.mirror",
+            "true",
+            "voltlake.view.key",
+            "id",
+            "voltlake.mirror.interval",
+            "2s"));
     Map<String, String> splitting = new HashMap<>(configuration);
     splitting.remove(ASSIGNOR);
     ConnectWorker.Reply refused = worker.put("/connectors/lake/config", splitting);
