@@ -101,8 +101,8 @@ class CutsIT {
     List<Map<String, Object>> last = bank.awaitCut();
 
     List<Long> transfers = bank.checkWholeCuts();
-    System.out.println("transfers at each cut: " + transfers + "\n" + status());
-    assertThat(transfers).hasSameSizeAs(bank.cuts().values()).isSorted();
+    assertThat(transfers).isSorted();
+    assertThat(bank.cuts().values()).allMatch(cut -> (Boolean) cut.get(0).get("whole"));
     assertThat(transfers.stream().distinct()).hasSizeGreaterThan(6);
     assertThat(transfers).last().isEqualTo(bank.transfersInVoltDb());
     assertThat(last.get(0).get("database_started"))

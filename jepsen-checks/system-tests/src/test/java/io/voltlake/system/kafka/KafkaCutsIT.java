@@ -61,7 +61,8 @@ class KafkaCutsIT {
       }
 
       List<Long> transfers = bank.checkWholeCuts();
-      assertThat(transfers).hasSameSizeAs(bank.cuts().values()).isSorted();
+      assertThat(transfers).isSorted();
+      assertThat(bank.cuts().values()).allMatch(cut -> (Boolean) cut.get(0).get("whole"));
       assertThat(transfers.stream().distinct()).hasSizeGreaterThan(4);
       assertThat(transfers).last().isEqualTo(bank.transfersInVoltDb());
       assertThat(topics.site.count("entries_dead_letters")).isZero();
