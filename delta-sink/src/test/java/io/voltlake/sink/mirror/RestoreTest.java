@@ -3,6 +3,7 @@ package io.voltlake.sink.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.voltlake.sink.lake.TestLake;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -13,6 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A mirror whose stream's table and cuts still tell of a database that has since been replaced. */
 class RestoreTest {
+  private static final String MIRROR = Mirror.tableOf(TestLake.STREAM);
+
   @TempDir Path root;
   private MirrorRig rig;
 
@@ -80,7 +83,8 @@ class RestoreTest {
     rig.start();
     for (int step = 0; step < 8; step++) {
       rig.mirror.step();
-      assertThat(rig.status().inStep() ? rig.table().count() : 0).isZero();
+      MirrorStatus stored = MirrorStatus.of(rig.lake.status(MIRROR).orElseThrow());
+      assertThat(stored.inStep() ? rig.table().count() : 0).as("rows said to be in step").isZero();
     }
 
     assertThat(rig.table().version()).isGreaterThan(version);
