@@ -54,6 +54,7 @@ public final class Mirror implements Closeable {
   private CutFeed.@Nullable Goal lastCut;
   private Instant nextLook = Instant.MIN;
   private long erasuresSeen;
+  private boolean lastStepFailed;
   private volatile Optional<MirrorStatus> status = Optional.empty();
 
   public Mirror(String name, TableHandle stream, TableHandle mirror, Environment environment) {
@@ -88,7 +89,15 @@ public final class Mirror implements Closeable {
       return LOOK_FOR_CUTS;
     }
     nextLook = Instant.MIN;
-    return work(started, goals, cut);
+    // A step can fail on a file that a purge or an operator deleted. Only the logs tell of that.
+    if (lastStepFailed) {
+      table.read(true);
+      StreamView.of(stream, true);
+    }
+    lastStepFailed = true;
+    Duration pause = work(started, goals, cut);
+    lastStepFailed = false;
+    return pause;
   }
 
   private Duration work(Instant started, Goals goals, Optional<CutFeed.Goal> cut)

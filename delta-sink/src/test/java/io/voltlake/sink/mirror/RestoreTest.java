@@ -3,6 +3,7 @@ package io.voltlake.sink.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.MoreFiles;
 import io.voltlake.sink.lake.TestLake;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -90,6 +91,19 @@ class RestoreTest {
     assertThat(rig.table().version()).isGreaterThan(version);
     assertNeedsNoMoreSyncs();
     upsert(6, 2);
+  }
+
+  @Test
+  void loadsAMirrorAgainOnceItsDeletionIsAccepted() throws IOException {
+    start("10s");
+
+    MoreFiles.deleteRecursively(rig.directory);
+    rig.volt.upsert(1, 2);
+    assertThatThrownBy(rig::step).isInstanceOf(IOException.class);
+    assertThatThrownBy(rig::step).hasMessageContaining("voltlake accept orders");
+    rig.lakes.guest().accept(MIRROR);
+
+    assertNeedsNoMoreSyncs();
   }
 
   @Test
