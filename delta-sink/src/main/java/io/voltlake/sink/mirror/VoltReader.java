@@ -21,6 +21,9 @@ import org.voltdb.types.TimestampType;
 
 /** A real VoltDB, as mirrors read it. */
 final class VoltReader implements Database {
+  /** A page is no larger even if its rows are as wide as declared, whatever those before were. */
+  private static final long MAX_PAGE_BYTES = 16 << 20;
+
   private final VoltDatabase volt;
 
   VoltReader(VoltDatabase volt) {
@@ -61,8 +64,11 @@ final class VoltReader implements Database {
    * asked for as {@code a = 1 AND b > 5}, and then, while the page has room, as {@code a > 1}.
    */
   @Override
-  public Block page(String table, Schema columns, List<String> key, @Nullable Block after, int rows)
+  public Block page(
+      String table, Schema columns, List<String> key, @Nullable Block after, int wanted)
       throws IOException {
+    int rows =
+        (int) Math.max(1, Math.min(wanted, MAX_PAGE_BYTES / volt.catalog().maxRowBytes(table)));
     BlockBuilder page = new BlockBuilder(columns);
     for (int depth = after == null ? 0 : key.size() - 1;
         depth >= 0 && page.rows() < rows;
