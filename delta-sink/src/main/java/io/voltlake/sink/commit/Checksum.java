@@ -3,7 +3,6 @@ package io.voltlake.sink.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.voltlake.connector.row.Block;
-import io.voltlake.connector.row.ColumnType;
 import io.voltlake.connector.row.ColumnVector;
 import io.voltlake.connector.row.Schema;
 import java.util.BitSet;
@@ -108,15 +107,25 @@ public final class Checksum {
         }
       }
     }
+    long[] numbers = new long[count];
     for (int position = 0; position < block.schema().size(); position++) {
       long name = nameHash(block.schema().column(position).name());
       ColumnVector values = block.column(position);
-      for (int i = 0; i < count; i++) {
-        if (!values.isNull(covered[i])) {
-          sum += mix((identities[i] ^ name) + number(values, covered[i]));
-        }
+      readNumbers(values, covered, count, numbers);
+      sum += sumOf(values, name, covered, count, identities, numbers);
+    }
+  }
+
+  private static long sumOf(
+      ColumnVector values, long name, int[] rows, int count, long[] identities, long[] numbers) {
+    long total = 0;
+    boolean noNulls = values.nextNull(0, values.rows()) == values.rows();
+    for (int i = 0; i < count; i++) {
+      if (noNulls || !values.isNull(rows[i])) {
+        total += mix((identities[i] ^ name) + numbers[i]);
       }
     }
+    return total;
   }
 
   /** What the commit must record. It is empty if no row with an identity was added. */
@@ -134,16 +143,30 @@ public final class Checksum {
     return mix(crc(stem, 0, stem.length));
   }
 
-  private long number(ColumnVector values, int row) {
-    ColumnType type = values.type();
-    if (type == ColumnType.FLOAT) {
-      return Double.doubleToLongBits(values.getDouble(row));
-    } else if (type == ColumnType.BOOLEAN) {
-      return values.getBoolean(row) ? 1 : 0;
-    } else if (type == ColumnType.DECIMAL || type.width() == 0) {
-      return crc(values.array(), values.offset(row), values.length(row));
+  /** Each type has a loop of its own, which is quicker than asking for the type in each row. */
+  private void readNumbers(ColumnVector values, int[] rows, int count, long[] numbers) {
+    switch (values.type()) {
+      case FLOAT -> {
+        for (int i = 0; i < count; i++) {
+          numbers[i] = Double.doubleToLongBits(values.getDouble(rows[i]));
+        }
+      }
+      case BOOLEAN -> {
+        for (int i = 0; i < count; i++) {
+          numbers[i] = values.getBoolean(rows[i]) ? 1 : 0;
+        }
+      }
+      case DECIMAL, VARCHAR, VARBINARY -> {
+        for (int i = 0; i < count; i++) {
+          numbers[i] = crc(values.array(), values.offset(rows[i]), values.length(rows[i]));
+        }
+      }
+      case TINYINT, SMALLINT, INTEGER, BIGINT, TIMESTAMP, DATE -> {
+        for (int i = 0; i < count; i++) {
+          numbers[i] = values.getLong(rows[i]);
+        }
+      }
     }
-    return values.getLong(row);
   }
 
   private long crc(byte[] bytes, int offset, int length) {
