@@ -35,7 +35,8 @@ public final class BenchCommand implements Callable<Integer>, Subcommand {
       split = ",",
       paramLabel = "NAME",
       completionCandidates = Cases.class,
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all but the imports.")
+      description =
+          "Any of ${COMPLETION-CANDIDATES}. Default: all but the imports, mirrors and requests.")
   private List<String> cases = new ArrayList<>();
 
   @Option(names = "--scale", paramLabel = "X", description = "Multiplies every size. Default: 1.")

@@ -22,6 +22,9 @@ final class BenchLake implements AutoCloseable {
    */
   static final String NO_CLASS_ARCHIVE = "-Xshare:auto";
 
+  /** The lake's folder in a bucket. */
+  static final String PREFIX = "bench";
+
   private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
 
   private final Trial trial;
@@ -48,7 +51,7 @@ final class BenchLake implements AutoCloseable {
   static BenchLake on(MinioServer minio, Trial trial) {
     S3Access s3 =
         S3Access.of(minio.endpoint().toString(), MinioServer.ACCESS_KEY, minio.secretKey());
-    BenchLake lake = new BenchLake(trial, minio.uri("bench"), s3);
+    BenchLake lake = new BenchLake(trial, minio.uri(PREFIX), s3);
     lake.daemon.set(minio.settings()).environment(minio.environment());
     return lake;
   }
@@ -75,6 +78,11 @@ final class BenchLake implements AutoCloseable {
 
   TableLocation table(String stream) {
     return TableLocation.of(uri + "/" + stream, s3);
+  }
+
+  /** How many cuts have been published. */
+  long cuts() {
+    return daemon.status().orElseThrow().at("/cut/number").asLong();
   }
 
   Usage usage() {

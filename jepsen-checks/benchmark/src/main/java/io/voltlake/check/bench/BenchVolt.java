@@ -10,8 +10,11 @@ import java.time.Duration;
 import java.util.function.Predicate;
 import org.voltdb.VoltTable;
 
-/** A VoltDB of one node and two partitions that exports {@link Event}s, with its JIT fully on. */
+/** A VoltDB of one node that exports {@link Event}s, with its JIT fully on. */
 final class BenchVolt implements AutoCloseable {
+  /** Unless a case asks for more. */
+  static final int PARTITIONS = 2;
+
   private static final Duration DRAIN_LIMIT = Duration.ofMinutes(15);
   private static final long POLL_MILLIS = 20;
 
@@ -24,9 +27,10 @@ final class BenchVolt implements AutoCloseable {
     }
   }
 
-  private BenchVolt(Trial trial, ExportTarget target, Duration flushInterval) {
+  private BenchVolt(Trial trial, ExportTarget target, Duration flushInterval, int partitions) {
     cluster =
         VoltCluster.in(trial.directory().resolve("volt"))
+            .sitesPerHost(partitions)
             .flushInterval(flushInterval)
             .jvmFlags("-XX:TieredStopAtLevel=4")
             .export(target)
@@ -35,18 +39,23 @@ final class BenchVolt implements AutoCloseable {
   }
 
   static BenchVolt feeding(BenchLake lake, Trial trial, Duration flushInterval) {
-    return new BenchVolt(trial, ExportTarget.lake(lake.daemon().address()), flushInterval);
+    return feeding(lake, trial, flushInterval, PARTITIONS);
+  }
+
+  static BenchVolt feeding(BenchLake lake, Trial trial, Duration flushInterval, int partitions) {
+    return new BenchVolt(
+        trial, ExportTarget.lake(lake.daemon().address()), flushInterval, partitions);
   }
 
   /** With the connector that does nothing, and that waits while {@link #gate} exists. */
-  static BenchVolt idle(Trial trial, Duration flushInterval) {
+  static BenchVolt idle(Trial trial, Duration flushInterval, int partitions) {
     // Named as text, because that class loads only inside the server.
     ExportTarget target =
         ExportTarget.custom(
                 "io.voltlake.check.bench.IdleExportClient",
                 Installation.locationOf(BenchVolt.class))
             .with("gate", gate(trial).toString());
-    return new BenchVolt(trial, target, flushInterval);
+    return new BenchVolt(trial, target, flushInterval, partitions);
   }
 
   static Path gate(Trial trial) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** Every case of the benchmark, in the order in which they run. */
 final class Cases implements Iterable<String> {
   static List<BenchCase> all() {
-    return Stream.of(standard(), mirrors(), ImportCase.all())
+    return Stream.of(standard(), mirrors(), requests(), ImportCase.all())
         .<BenchCase>flatMap(List::stream)
         .toList();
   }
@@ -25,11 +25,25 @@ final class Cases implements Iterable<String> {
         new MirrorReadCase());
   }
 
+  private static List<BenchCase> requests() {
+    return List.of(
+        new IdleRequestsCase(),
+        new CommitRequestsCase(),
+        new CutRequestsCase(),
+        new MirrorRequestsCase(),
+        new VacuumRequestsCase());
+  }
+
   /** Those that run unless others are named. The imports write gigabytes of small files. */
   private static List<BenchCase> standard() {
     List<BenchCase> cases =
         new ArrayList<>(
-            List.of(new ParquetCase(), new SustainedCase(), new DrainCase(), new KafkaCase()));
+            List.of(
+                new ParquetCase(),
+                new SustainedCase(),
+                DrainCase.narrow(),
+                DrainCase.wide(),
+                new KafkaCase()));
     for (boolean onMinio : List.of(false, true)) {
       cases.add(new FreshnessCase(onMinio, Duration.ofMillis(250)));
       cases.add(new FreshnessCase(onMinio, Duration.ofSeconds(1)));

@@ -34,7 +34,7 @@ final class CutCostCase extends BenchCase {
       long intervals = trial.count(INTERVALS);
       long start = (System.currentTimeMillis() / INTERVAL_MILLIS + 1) * INTERVAL_MILLIS;
       long first = confirmedAt(start, inserts);
-      long cutsBefore = cuts(lake);
+      long cutsBefore = lake.cuts();
       long last = first;
       long betweenCuts = 0;
       for (long from = start; from < start + intervals * INTERVAL_MILLIS; from += INTERVAL_MILLIS) {
@@ -42,7 +42,7 @@ final class CutCostCase extends BenchCase {
         last = confirmedAt(from + INTERVAL_MILLIS, inserts);
         betweenCuts += last - afterCut;
       }
-      long published = cuts(lake) - cutsBefore;
+      long published = lake.cuts() - cutsBefore;
       long rows = inserts.stop();
       volt.awaitAcknowledged(rows);
       ExactlyOnce.require(lake.table(Event.STREAM), rows);
@@ -59,9 +59,5 @@ final class CutCostCase extends BenchCase {
   private static long confirmedAt(long millis, Inserts inserts) {
     Waiting.pause(Duration.ofMillis(Math.max(0, millis - System.currentTimeMillis())));
     return inserts.confirmed();
-  }
-
-  private static long cuts(BenchLake lake) {
-    return lake.daemon().status().orElseThrow().at("/cut/number").asLong();
   }
 }

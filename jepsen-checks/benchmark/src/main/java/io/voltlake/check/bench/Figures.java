@@ -21,6 +21,19 @@ final class Figures {
         .put(process + ".peak_mb", usage.peakMegabytes());
   }
 
+  /** Adds {@code <process>.cpu_us_per_row}. */
+  Figures cpuPerRow(String process, Usage usage, long rows) {
+    return put(process + ".cpu_us_per_row", usage.cpuSeconds() * 1e6 / rows);
+  }
+
+  /** Adds the daemon's CPU time a row, and VoltDB's share of what the two spent together. */
+  Figures daemonBesideVoltDb(Usage daemon, long rows) {
+    cpuPerRow("voltlake.daemon", daemon, rows);
+    double voltDb = get("voltlake.voltdb.cpu_us_per_row");
+    return put(
+        "voltlake.voltdb.cpu_share", voltDb / (voltDb + get("voltlake.daemon.cpu_us_per_row")));
+  }
+
   Figures ratio(String name, String numerator, String denominator) {
     return put(name, get(numerator) / get(denominator));
   }

@@ -28,7 +28,7 @@ final class KafkaCase extends BenchCase {
   private static final Duration LIMIT = Duration.ofMinutes(30);
 
   KafkaCase() {
-    super("kafka", Target.atLeast("ratio", 3), Target.atMost("memory_ratio", 0.25));
+    super("kafka", Target.atLeast("ratio", 5), Target.atMost("memory_ratio", 0.25));
   }
 
   @Override

@@ -23,7 +23,9 @@ final class MirrorFeed implements AutoCloseable {
   static final String MIRROR = "accounts_mirror";
   static final String POSITION = "voltlake.mirror.partition.";
 
-  private static final int LOAD_BLOCK_ROWS = 100_000;
+  /** About 6.5 MB, which is under the limit of a frame. */
+  private static final int BLOCK_ROWS = 100_000;
+
   private static final Schema SCHEMA =
       Schema.ofStream(
           List.of(
@@ -39,11 +41,11 @@ final class MirrorFeed implements AutoCloseable {
   private long sequence;
   private long applied;
 
-  /** Starts a daemon, and returns once the mirror has so many rows. */
-  MirrorFeed(Trial trial, long rows) throws IOException {
+  /** Starts the daemon, and returns once the mirror has so many rows. */
+  MirrorFeed(BenchLake unstarted, long rows) throws IOException {
     balances = new long[Math.toIntExact(rows)];
     lake =
-        BenchLake.onDisk(trial)
+        unstarted
             .set(
                 Map.of(
                     "mirror",
@@ -63,7 +65,7 @@ final class MirrorFeed implements AutoCloseable {
     for (int id = 0; id < rows; id++) {
       balances[id] = random.nextInt(1_000_000);
       add(block, 1, id);
-      if (block.rows() == LOAD_BLOCK_ROWS || id == rows - 1) {
+      if (block.rows() == BLOCK_ROWS || id == rows - 1) {
         connection.send(TABLE, block.build());
       }
     }
@@ -71,22 +73,25 @@ final class MirrorFeed implements AutoCloseable {
   }
 
   /**
-   * Updates so many different accounts, chosen at random, in one commit of the stream's table. Each
-   * gives two rows, as in VoltDB. Returns the milliseconds from that commit to the mirror's.
+   * Updates so many different accounts, chosen at random. Each gives two rows, as in VoltDB.
+   * Returns the milliseconds from the commit of the last of them until the mirror has them all.
    */
   double round(long changes) throws IOException {
     BlockBuilder block = new BlockBuilder(SCHEMA);
     BitSet chosen = new BitSet();
-    while (block.rows() < 2 * changes) {
+    for (long left = changes; left > 0; ) {
       int id = random.nextInt(balances.length);
       if (!chosen.get(id)) {
         chosen.set(id);
+        left--;
         add(block, 3, id);
         balances[id] = random.nextInt(1_000_000);
         add(block, 4, id);
+        if (block.rows() == BLOCK_ROWS || left == 0) {
+          connection.send(TABLE, block.build());
+        }
       }
     }
-    connection.send(TABLE, block.build());
     Stopwatch round = Stopwatch.start();
     awaitMirror();
     return round.millis();

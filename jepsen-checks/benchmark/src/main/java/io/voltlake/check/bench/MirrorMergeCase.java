@@ -24,7 +24,7 @@ final class MirrorMergeCase extends BenchCase {
   Figures run(Trial trial) throws IOException {
     Figures figures = new Figures();
     long changes = trial.count(CHANGES);
-    try (MirrorFeed feed = new MirrorFeed(trial, trial.count(ROWS))) {
+    try (MirrorFeed feed = new MirrorFeed(BenchLake.onDisk(trial), trial.count(ROWS))) {
       for (int round = 0; round < WARM_UP_ROUNDS; round++) {
         feed.round(changes);
       }

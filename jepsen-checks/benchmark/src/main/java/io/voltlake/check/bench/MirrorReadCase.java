@@ -24,7 +24,7 @@ final class MirrorReadCase extends BenchCase {
   Figures run(Trial trial) throws IOException {
     List<DeltaTable> aged = new ArrayList<>();
     DeltaTable fresh;
-    try (MirrorFeed feed = new MirrorFeed(trial, trial.count(ROWS))) {
+    try (MirrorFeed feed = new MirrorFeed(BenchLake.onDisk(trial), trial.count(ROWS))) {
       fresh = feed.table().latest();
       for (int left = ROUNDS_IN_AN_HOUR - 1; left >= 0; left--) {
         feed.round(trial.count(CHANGES));

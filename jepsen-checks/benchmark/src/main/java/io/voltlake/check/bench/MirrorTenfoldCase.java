@@ -21,7 +21,7 @@ final class MirrorTenfoldCase extends BenchCase {
 
   /** As many rounds again come first, to warm the daemon up. */
   private static double medianRound(Trial trial, long rows) throws IOException {
-    try (MirrorFeed feed = new MirrorFeed(trial, trial.count(rows))) {
+    try (MirrorFeed feed = new MirrorFeed(BenchLake.onDisk(trial), trial.count(rows))) {
       Samples rounds = new Samples();
       for (int round = -ROUNDS; round < ROUNDS; round++) {
         double millis = feed.round(trial.count(CHANGES));

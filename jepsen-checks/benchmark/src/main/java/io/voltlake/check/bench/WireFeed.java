@@ -1,6 +1,7 @@
 package io.voltlake.check.bench;
 
 import io.voltlake.check.cluster.ClusterException;
+import io.voltlake.check.cluster.Waiting;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
 import io.voltlake.connector.wire.Credentials;
@@ -13,9 +14,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Plays VoltDB's part for one stream: each partition sends a block and waits for the answer. */
 final class WireFeed {
+  private static final int SMALL_BLOCK_ROWS = 100;
+
   private final String stream;
   private final AtomicLong events = new AtomicLong();
   private final long[] sequences;
@@ -23,6 +27,11 @@ final class WireFeed {
   WireFeed(String stream, int partitions) {
     this.stream = stream;
     this.sequences = new long[partitions];
+  }
+
+  /** Feeds of one partition each, for so many streams. */
+  static List<WireFeed> many(long streams) {
+    return LongStream.range(0, streams).mapToObj(n -> new WireFeed("stream" + n, 1)).toList();
   }
 
   /** Runs the jobs side by side, each on a thread of its own, until all have ended. */
@@ -37,6 +46,19 @@ final class WireFeed {
   void send(BenchLake lake, long rows, int blockRows, Samples latencies) {
     AtomicLong left = new AtomicLong(rows);
     send(lake, () -> (int) Math.min(blockRows, left.getAndAdd(-blockRows)), latencies);
+  }
+
+  /** Sends so many small blocks, one a period, or later if the last is not yet answered. */
+  void sendEvery(Duration period, long blocks, BenchLake lake) {
+    AtomicLong sent = new AtomicLong();
+    Stopwatch sending = Stopwatch.start();
+    IntSupplier paced =
+        () -> {
+          long early = sent.get() * period.toMillis() - (long) sending.millis();
+          Waiting.pause(Duration.ofMillis(Math.max(0, early)));
+          return sent.getAndIncrement() < blocks ? SMALL_BLOCK_ROWS : 0;
+        };
+    send(lake, paced, new Samples());
   }
 
   /** Each partition sends blocks of the sizes that it is given, until one is not positive. */

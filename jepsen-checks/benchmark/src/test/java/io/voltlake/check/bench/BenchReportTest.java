@@ -11,16 +11,16 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class BenchReportTest {
-  private static final BenchCase DRAIN = new DrainCase();
+  private static final BenchCase DRAIN = DrainCase.narrow();
 
   @Test
   void holdsTheMedianOfTheRepeatsToTheTarget() {
     BenchReport missed = report(1, 0.9, 0.1, 0.2);
 
-    assertThat(missed.toText()).containsPattern("ratio +0.20 +0.10 +0.90  at least 0.25: MISSED");
+    assertThat(missed.toText()).containsPattern("ratio +0.20 +0.10 +0.90  at least 0.35: MISSED");
     assertThat(missed.toJson().at("/cases/drain/figures/ratio").toString())
-        .isEqualTo("{\"median\":0.2,\"runs\":[0.9,0.1,0.2],\"atLeast\":0.25,\"met\":false}");
-    assertThat(report(1, 0.3, 0.1, 0.4).toText()).contains("at least 0.25: met");
+        .isEqualTo("{\"median\":0.2,\"runs\":[0.9,0.1,0.2],\"atLeast\":0.35,\"met\":false}");
+    assertThat(report(1, 0.4, 0.1, 0.5).toText()).contains("at least 0.35: met");
   }
 
   @Test
