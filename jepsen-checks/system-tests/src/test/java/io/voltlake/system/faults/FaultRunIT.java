@@ -33,6 +33,8 @@ class FaultRunIT {
             dir,
             "voltlake-check",
             "run",
+            "--bank",
+            "--set=mirror.deletion.vectors=true",
             "--faults=partition,crash-cluster,kill-sink,pause-sink",
             "--time=20s",
             "--seed=1",
@@ -48,10 +50,30 @@ class FaultRunIT {
     assertThat(verdict.get("cycles").fieldNames())
         .toIterable()
         .containsOnly("partition", "crash-cluster", "kill-sink", "pause-sink");
-    assertThat(verdict.get("streams"))
+    assertThat(verdict.findValues("in the lake"))
         .hasSize(2)
-        .allSatisfy(stream -> assertThat(stream.get("in the lake").asLong()).isPositive());
+        .allSatisfy(rows -> assertThat(rows.asLong()).isPositive());
     assertThat(run.leftBehind()).isEmpty();
+  }
+
+  @Test
+  void everyCutBalancesAndPositionsWithoutTheBarrierDoNot() throws IOException {
+    JsonNode cuts = run.json().at("/streams/voltlake_cuts");
+
+    assertThat(cuts.get("wrong").asLong()).as(run.out()).isZero();
+    assertThat(cuts.get("whole").asLong()).isPositive();
+    assertThat(cuts.get("of them wrong").asLong()).as(run.out()).isPositive();
+  }
+
+  @Test
+  void theMirrorHealsItselfAndPassesAnAudit() throws IOException {
+    Launch audit =
+        Launch.of(dir, "voltlake-check", "audit", "--table=" + evidence + "/lake/accounts_mirror");
+
+    assertThat(run.json().at("/streams/accounts_mirror/syncs").asLong()).isGreaterThan(1);
+    assertThat(run.json().at("/streams/accounts_mirror/rows audited under load").asLong())
+        .isEqualTo(2000);
+    assertThat(audit.out()).as(audit.toString()).startsWith("valid").contains(": 2000 rows");
   }
 
   @Test
@@ -64,7 +86,7 @@ class FaultRunIT {
   @Test
   void aFileRemovedFromTheTableIsLostByTheSink() throws IOException {
     Path copy = copyOfEvidence();
-    Path table = copy.resolve("lake/orders");
+    Path table = copy.resolve("lake/entries");
     DeltaTable before = DeltaTable.open(table);
     LiveFile file = before.files().get(0);
     Files.writeString(
@@ -78,6 +100,7 @@ class FaultRunIT {
     assertThat(recheck.json().at("/sink/valid").toString()).isEqualTo("false");
     assertThat(recheck.json().at("/sink/lost").asLong()).isEqualTo(file.rows().orElseThrow());
     assertThat(recheck.json().at("/anomalies/0/cause").asText()).isEqualTo("the sink lost it");
+    assertThat(recheck.json().at("/streams/voltlake_cuts/wrong").asLong()).isPositive();
   }
 
   @Test
