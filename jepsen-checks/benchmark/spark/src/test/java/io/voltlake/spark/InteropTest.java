@@ -137,21 +137,23 @@ class InteropTest {
 
   @Test
   void downgradeUndoesDeletionVectorsAChangeFeedAndAConstraint() throws Exception {
-    daemon.insert("upgraded", 1, 10);
+    daemon.insert("upgraded", 1, 5);
+    daemon.insert("upgraded", 6, 10);
     alter(
         "upgraded",
         "SET TBLPROPERTIES (delta.enableDeletionVectors = true, delta.enableChangeDataFeed = true)");
     alter("upgraded", "ADD CONSTRAINT small CHECK (id < 12)");
     spark.sql("DELETE FROM delta.`" + daemon.table("upgraded") + "` WHERE id = 4");
     assertDowngradeAsksFor("upgraded", "APPLY (PURGE)");
-    spark.sql("REORG TABLE delta.`" + daemon.table("upgraded") + "` APPLY (PURGE)").collect();
+    // REORG fails to link with this pair of Spark and Delta. Merging the two files purges too.
+    spark.sql("OPTIMIZE delta.`" + daemon.table("upgraded") + "`").collect();
 
     assertGoesOnAfterDowngrade("upgraded", 6);
     assertThat(
             spark
                 .read()
                 .format("delta")
-                .option("versionAsOf", 1)
+                .option("versionAsOf", 2)
                 .load(daemon.table("upgraded"))
                 .count())
         .isEqualTo(10);
