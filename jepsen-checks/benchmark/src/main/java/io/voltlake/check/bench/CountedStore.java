@@ -28,8 +28,12 @@ final class CountedStore implements AutoCloseable {
 
     /** Adds {@code writes_per_<unit>} and so on, and their sum as {@code requests_per_<unit>}. */
     Figures per(String unit, double units, Figures figures) {
-      byKind.forEach((kind, rule) -> figures.put(kind + "_per_" + unit, rule.hits() / units));
-      long all = byKind.values().stream().mapToLong(FaultProxy.Rule::hits).sum();
+      long all = 0;
+      for (Map.Entry<String, FaultProxy.Rule> kind : byKind.entrySet()) {
+        long hits = kind.getValue().hits();
+        figures.put(kind.getKey() + "_per_" + unit, hits / units);
+        all += hits;
+      }
       return figures.put("requests_per_" + unit, all / units);
     }
   }
