@@ -23,11 +23,13 @@ public final class LakePresence {
 
   /** Fails if the lake has had records of tables, and now has none. */
   public void check() throws IOException {
+    // Read before the listing, which may miss the first record that another thread is just saving.
+    boolean expectsTables = hadTables;
     AtomicBoolean hasTables = new AtomicBoolean();
     root.list(TableRecord.DIRECTORY, "", record -> hasTables.set(true));
     if (hasTables.get()) {
       sawTable();
-    } else if (hadTables) {
+    } else if (expectsTables) {
       throw new Refusal(
           Refusal.Reason.UNAVAILABLE,
           root.uri("")
