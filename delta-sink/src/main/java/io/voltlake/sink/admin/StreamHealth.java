@@ -112,7 +112,7 @@ final class StreamHealth {
   synchronized void changed(TableStatus status) {
     switch (status.kind()) {
       case DEAD_LETTERS -> deadLetters = status.rows();
-      case RETRACTED, MIRROR, CUTS -> {}
+      case RETRACTED, ERASED, MIRROR, CUTS -> {}
       case STREAM -> {
         // A new epoch means that we claimed the table, which clears an earlier failure to claim it.
         boolean claimed = table == null || table.epoch() != status.epoch();
