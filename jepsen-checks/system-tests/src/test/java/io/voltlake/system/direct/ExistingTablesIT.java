@@ -11,6 +11,7 @@ import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.system.Finished;
 import io.voltlake.system.Site;
+import io.voltlake.system.Voltadmin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +25,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.voltdb.client.Client;
-import org.voltdb.client.ClientFactory;
 
 /** Runs the SQL of docs/existing-tables.md on a real VoltDB. The last test crashes that server. */
 @Timeout(180)
@@ -91,19 +90,11 @@ class ExistingTablesIT {
   void alteringAndRestartingKeepsTheRowsAndExportsLaterChanges() throws Exception {
     createWithRows("savings");
 
-    Client admin = ClientFactory.createClient();
-    try {
-      admin.createConnection(volt.node(0).adminAddress());
-      admin.callProcedure("@Pause");
-      admin.callProcedure("@AdHoc", sql(Step.ALTER, "savings"));
+    try (Voltadmin admin = new Voltadmin(volt)) {
+      admin.pause();
+      admin.sqlcmd(sql(Step.ALTER, "savings"));
       assertThatThrownBy(() -> volt.call("deposit", 5, 2)).hasMessageContaining("paused");
-      // These are the calls of voltadmin shutdown --save.
-      long signal = admin.callProcedure("@PrepareShutdown").getResults()[0].asScalarLong();
-      admin.callProcedure("@Quiesce");
-      admin.callProcedure(response -> {}, "@Shutdown", signal);
-      volt.node(0).process().awaitExit(Site.PATIENCE);
-    } finally {
-      VoltCluster.close(admin);
+      admin.shutdownAndSave();
     }
     volt.recover();
     volt.call("deposit", 5, 2);

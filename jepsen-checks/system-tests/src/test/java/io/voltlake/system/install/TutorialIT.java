@@ -12,6 +12,7 @@ import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.system.Finished;
 import io.voltlake.system.Site;
+import io.voltlake.system.Voltadmin;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,8 +32,6 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.voltdb.client.Client;
-import org.voltdb.client.ClientFactory;
 
 /** Follows docs/tutorial.md from top to bottom. Only the ports and two intervals are the test's. */
 class TutorialIT {
@@ -101,22 +100,14 @@ class TutorialIT {
         .start();
   }
 
-  /** VoltDB's scripts are not on Maven Central, so this makes the calls that they make. */
   private static void turnExportOn(VoltCluster volt, String commands) throws Exception {
     assertThat(commands)
         .startsWith("voltadmin pause --wait\n")
         .endsWith("voltadmin shutdown --save\n");
-    Client admin = ClientFactory.createClient();
-    try {
-      admin.createConnection(volt.node(0).adminAddress());
-      admin.callProcedure("@Pause");
-      admin.callProcedure("@AdHoc", find("echo '(.*)' \\| sqlcmd --port=21211", commands));
-      long signal = admin.callProcedure("@PrepareShutdown").getResults()[0].asScalarLong();
-      admin.callProcedure("@Quiesce");
-      admin.callProcedure(response -> {}, "@Shutdown", signal);
-      volt.node(0).process().awaitExit(Site.PATIENCE);
-    } finally {
-      VoltCluster.close(admin);
+    try (Voltadmin admin = new Voltadmin(volt)) {
+      admin.pause();
+      admin.sqlcmd(find("echo '(.*)' \\| sqlcmd --port=21211", commands));
+      admin.shutdownAndSave();
     }
     volt.recover();
   }
