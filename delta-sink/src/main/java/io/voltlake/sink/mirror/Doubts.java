@@ -46,4 +46,18 @@ final class Doubts {
         ? Doubt.NONE
         : Doubt.COLUMNS;
   }
+
+  /** What would be wrong with the changes between two positions, with no database to ask. */
+  static Doubt ofApplying(StreamView stream, Position from, Position to) {
+    boolean fromStart = from.last().isEmpty();
+    if (fromStart && stream.rewindsUpTo(to) != 0) {
+      return Doubt.RECOVERY;
+    } else if (fromStart && stream.hasSetAsideValues()) {
+      // VoltDB converted those values to the column's new type, and exported none of them.
+      return Doubt.COLUMNS;
+    } else if (stream.hasExpiredAfter(from)) {
+      return Doubt.EXPIRED;
+    }
+    return stream.missing(from, to) > 0 ? Doubt.GAP : Doubt.NONE;
+  }
 }

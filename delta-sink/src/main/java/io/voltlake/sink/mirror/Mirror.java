@@ -210,14 +210,8 @@ public final class Mirror implements Closeable {
     boolean anew = !synced && (spoilt || progress.hasOtherGapsIn(view));
     Position from = anew ? Position.START : progress.position();
     Position goal = view.reach(from);
-    Doubt doubt = anew ? Doubt.NONE : progress.doubt();
-    if (anew && view.rewindsUpTo(goal) != 0) {
-      doubt = Doubt.RECOVERY;
-    } else if (view.hasExpiredAfter(from)) {
-      doubt = Doubt.EXPIRED;
-    } else if (view.missing(from, goal) > 0) {
-      doubt = Doubt.GAP;
-    }
+    Doubt fresh = Doubts.ofApplying(view, from, goal);
+    Doubt doubt = anew || fresh != Doubt.NONE ? fresh : progress.doubt();
     return (!anew
             && goal.last().equals(from.last())
             && wanted.equals(Layout.of(state.definition())))

@@ -112,6 +112,10 @@ final class StreamView {
     return ownColumns;
   }
 
+  boolean hasSetAsideValues() {
+    return ownColumns.size() + Schema.METADATA.size() < schema.size();
+  }
+
   /** As far as each partition goes from a position, before a row that may still be on its way. */
   Position reach(Position from) {
     Map<Long, Long> last = new HashMap<>(from.last());

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.voltlake.connector.row.Block;
+import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.ColumnType;
 import io.voltlake.sink.commit.Batch;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.lake.TestLake;
+import io.voltlake.sink.maintenance.Migration;
 import io.voltlake.sink.text.SchemaHistory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -171,6 +174,19 @@ class MirrorTest {
 
       MirrorRig.assertRows(rig.table(), rig.volt.rows());
       assertThat(rig.status().describe()).contains("out of step", "recovered");
+    }
+  }
+
+  @Test
+  void withNoConnectionValuesThatAMigrationSetAsideShow() throws IOException {
+    try (MirrorRig rig = new MirrorRig(root, false, false).start()) {
+      upsert(rig, 0, 3, 1);
+      new Migration(rig.lake.table(TestLake.STREAM), new Column("amount", ColumnType.VARCHAR))
+          .run();
+      rig.step();
+
+      assertThat(rig.table().longs("id")).containsExactly(0L, 1L, 2L);
+      assertThat(rig.status().describe()).contains("out of step", "columns");
     }
   }
 

@@ -160,7 +160,7 @@ class SyncTest {
     start(true, false);
     int rows = 400_000;
     for (long id = ROWS; id < rows; id++) {
-      rig.volt.load(id, id);
+      rig.volt.load(id, 0);
     }
     while (rig.volt.rowsPaged() < rows * 0.9) {
       rig.mirror.step();

@@ -140,7 +140,10 @@ class CommandsIT {
       Finished register = Finished.run(voltlake("applied", settings, "register", "--apply"));
 
       assertThat(register.exiting(0).out()).contains("registered `voltdb`.`orders`");
-      assertThat(statements).hasSize(3).anyMatch(sql -> sql.startsWith("CREATE TABLE IF NOT"));
+      assertThat(statements)
+          .hasSize(4)
+          .anyMatch(sql -> sql.startsWith("CREATE TABLE IF NOT"))
+          .endsWith("REPAIR TABLE `voltdb`.`orders` SYNC METADATA");
     } finally {
       workspace.stop(0);
     }

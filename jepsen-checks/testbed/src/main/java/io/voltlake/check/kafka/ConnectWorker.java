@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** A real Kafka Connect worker in distributed mode. Workers on one broker form one cluster. */
 public final class ConnectWorker implements AutoCloseable {
@@ -37,9 +38,14 @@ public final class ConnectWorker implements AutoCloseable {
     this.process = process;
   }
 
-  /** Starts a worker on loopback without waiting for it, so that several can start at once. */
+  /**
+   * Starts a worker on loopback without waiting for it, so that several can start at once. Workers
+   * whose directories have the same parent form one cluster, and see no other's connectors.
+   */
   public static ConnectWorker launch(Path directory, KafkaBroker broker, Path pluginPath) {
     String id = Host.LOOPBACK.address() + ":" + Ports.free();
+    String cluster =
+        "connect-" + Integer.toHexString(Objects.hashCode(directory.toAbsolutePath().getParent()));
     Path configuration =
         KafkaProgram.WORKER.configure(
             directory,
@@ -47,9 +53,9 @@ public final class ConnectWorker implements AutoCloseable {
               settings.setProperty("bootstrap.servers", broker.bootstrap());
               settings.setProperty("listeners", "http://" + id);
               settings.setProperty("plugin.path", pluginPath.toAbsolutePath().toString());
-              settings.setProperty("group.id", "connect");
+              settings.setProperty("group.id", cluster);
               for (String kind : List.of("config", "offset", "status")) {
-                settings.setProperty(kind + ".storage.topic", "connect-" + kind);
+                settings.setProperty(kind + ".storage.topic", cluster + "-" + kind);
               }
             });
     List<String> command =
