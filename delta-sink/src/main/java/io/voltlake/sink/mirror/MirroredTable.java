@@ -13,6 +13,7 @@ import io.voltlake.sink.commit.SchemaFit;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.text.Relation;
+import io.voltlake.sink.volt.VoltSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,7 +103,7 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
   /** The mirror's key. It needs no table, so the settings can be checked before any row comes. */
   static List<String> keyOf(String stream, Settings settings, Optional<Relation> declared)
       throws Refusal {
-    Relation table = declared.orElse(null);
+    Relation table = declared.filter(found -> !isStreamWithKey(found, settings)).orElse(null);
     if (table != null && table.kind() != Relation.Kind.TABLE) {
       throw refusal(
           stream,
@@ -182,5 +183,12 @@ record MirroredTable(Layout layout, Schema read, List<String> order) {
 
   static Refusal refusal(String stream, String reason) {
     return Refusal.incompatible("cannot mirror " + stream + ": " + reason);
+  }
+
+  /** With no database to compare it with, such a stream's mirror has each key's newest row. */
+  private static boolean isStreamWithKey(Relation declared, Settings settings) {
+    return declared.kind() == Relation.Kind.STREAM
+        && !VoltSettings.isConnected(settings)
+        && settings.find(CatalogSettings.VIEW_KEY).isPresent();
   }
 }
