@@ -9,7 +9,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The bug that shows only in a crash. The run is too long for every build, so this class is not
- * named as an integration test; docs/fault-runs.md has its command.
+ * named as an integration test. To run it:
+ *
+ * <pre>
+ * mvn verify -pl jepsen-checks/system-tests -am -Dtest=none -Dit.test=EarlyAcknowledgementRun \
+ *   -Dsurefire.failIfNoSpecifiedTests=false -Dfailsafe.failIfNoSpecifiedTests=false
+ * </pre>
  */
 class EarlyAcknowledgementRun {
   @Test
