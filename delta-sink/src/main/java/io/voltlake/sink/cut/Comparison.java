@@ -115,7 +115,12 @@ final class Comparison {
     }
   }
 
-  /** A stream with no table has no rows yet, or has lost them all, or goes somewhere else. */
+  /**
+   * A stream with no table has no rows yet, or has lost them all, or goes to another system. We
+   * take it for the last, and leave it out of the cut, when VoltDB has delivered its rows, no
+   * stream of its target has a table or topic here, and a stream of another target has a table
+   * here.
+   */
   private void withoutTable(String stream, boolean nothingMoreComes, boolean hasQueue) {
     boolean hasRows = cut.sources(stream).stream().anyMatch(source -> cut.position(source) > 0);
     boolean targetIsOurs =

@@ -38,6 +38,9 @@ import java.util.concurrent.TimeUnit;
  *
  * <p>A source whose count is the same before and after needs neither of the first two arguments,
  * since the barrier's position lies between the two.
+ *
+ * <p>A failover, a rejoin or a recovery would void all three. So the same replicas must give every
+ * reading, every partition must be there, and its replicas must agree.
  */
 public final class Exactness {
   /** Less than the 2 MB at which VoltDB's block is full. */
