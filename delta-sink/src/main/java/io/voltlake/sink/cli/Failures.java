@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.slf4j.Logger;
@@ -27,18 +28,26 @@ final class Failures {
     String name = command.getCommandSpec().qualifiedName();
     String message = String.valueOf(wrong.getMessage());
     if (wrong instanceof UnmatchedArgumentException unmatched
-        && !unmatched.isUnknownOption()
         && !command.getSubcommands().isEmpty()) {
       String typed = unmatched.getUnmatched().get(0);
       message =
-          "%s is not a command; the nearest is %s"
-              .formatted(
-                  typed, Spelling.nearest(typed, command.getSubcommands().keySet()).orElseThrow());
+          unmatched.isUnknownOption()
+              ? message + ". A command's options go after its name"
+              : notACommand(typed, command.getSubcommands().keySet());
     }
     command
         .getErr()
         .printf("%s: %s. See '%s --help'.%n", name, message.replaceFirst("\\.$", ""), name);
     return ExitCode.USAGE;
+  }
+
+  private static String notACommand(String typed, Set<String> commands) {
+    if (Set.of("audit", "history", "bench").contains(typed)) {
+      return typed + " is a command of voltlake-check";
+    }
+    return typed
+        + " is not a command"
+        + Spelling.typoOf(typed, commands).map(near -> "; the nearest is " + near).orElse("");
   }
 
   static int failed(Exception failure, CommandLine command, ParseResult parsed) {

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
     footer = {
       "",
       "'voltlake COMMAND --help' lists a command's options and the settings.",
+      "'voltlake-check audit' checks a table, by itself or against VoltDB.",
       "Exit codes: 0 done, 1 failed, 2 wrong usage or settings."
     },
     subcommands = {

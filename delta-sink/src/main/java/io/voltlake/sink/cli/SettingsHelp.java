@@ -3,7 +3,9 @@ package io.voltlake.sink.cli;
 import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.daemon.AllSettings;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.text.WordUtils;
 import picocli.CommandLine.Help;
 
 /** The settings part of a command's help, made from their declarations. */
@@ -22,7 +24,15 @@ final class SettingsHelp {
             "%nSettings come from --config, then its --env overlay, then variables (lake.uri is%n"
                 + "VOLTLAKE_LAKE_URI), then --set. Those marked 'per stream' may also be given as%n"
                 + "stream.NAME.key.%n%n")
-        + help.createTextTable(rows);
+        + (help.commandSpec().userObject() instanceof RunCommand
+            ? help.createTextTable(rows)
+            : keysOnly(help, rows.keySet()));
+  }
+
+  /** With their meanings, the settings would push a command's own options off the screen. */
+  private static String keysOnly(Help help, Set<String> keys) {
+    return WordUtils.wrap(String.join(", ", keys), help.commandSpec().usageMessage().width())
+        + help.createHeading("%n%n'voltlake run --help' says what each one means.%n");
   }
 
   private static String describe(Setting<?> setting) {

@@ -85,13 +85,16 @@ final class WaitCommand extends LakeCommand {
     long start = System.nanoTime();
     try (Lake lake = Lake.reading(options.load())) {
       CutTable cuts = new CutTable(lake.table(CutTable.NAME));
-      while (true) {
+      for (boolean first = true; ; first = false) {
         Optional<Cut> newest = cuts.newest();
         if (newest.isPresent() && !newest.get().completeThrough().isBefore(through)) {
           return report(cuts, newest.get());
         } else if (limit.isPresent()
             && Duration.ofNanos(System.nanoTime() - start).compareTo(limit.get()) >= 0) {
           throw new IOException(notYet(newest));
+        } else if (first && newest.isEmpty()) {
+          // Without volt.servers no cut ever comes, and the command would seem to hang.
+          err().println("voltlake: waiting, but " + notYet(newest));
         }
         Thread.sleep(POLL_MILLIS);
       }

@@ -36,7 +36,11 @@ public final class Settings {
   /** As {@link #find}, for a setting that must have a value. */
   public <T> T get(Setting<T> setting) {
     return find(setting)
-        .orElseThrow(() -> new SettingsException(setting.key() + " is not set. " + setting.help()));
+        .orElseThrow(
+            () ->
+                new SettingsException(
+                    "%s is not set. %s Give it in a --config file, or with --set."
+                        .formatted(setting.key(), setting.help())));
   }
 
   /** These settings as one stream sees them, with its {@code stream.NAME.*} keys on top. */

@@ -20,9 +20,10 @@ import java.util.regex.Pattern;
 final class Search {
   private static final int MAX_LISTED = 100;
 
-  /** Ledgers, records of erasures and deletion vectors, which hold only numbers and names. */
+  /** Ledgers, records of erasures and imports, and deletion vectors hold only numbers and names. */
   private static final Pattern WITHOUT_VALUES =
-      Pattern.compile("_voltlake/(ledger|erasures)/[^/]+\\.json|(.*/)?deletion_vector_[^/]+\\.bin");
+      Pattern.compile(
+          "_voltlake/(ledger|erasures)/[^/]+\\.json|_voltlake/import/\\d+|(.*/)?deletion_vector_[^/]+\\.bin");
 
   private final Subjects subjects;
   private final List<String> holding = new ArrayList<>();

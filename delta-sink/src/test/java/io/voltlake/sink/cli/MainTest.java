@@ -114,6 +114,21 @@ class MainTest {
   }
 
   @Test
+  void aNewcomersMistakesAreAnsweredWithTheRightWay() {
+    assertThat(run("help").err())
+        .isEqualTo("voltlake: help is not a command. See 'voltlake --help'.\n");
+    assertThat(run("audit").err()).contains("is a command of voltlake-check");
+    assertThat(run("--config", "x", "status").err()).contains("options go after its name");
+    assertThat(run("status").err()).contains("lake.uri is not set", "--config file, or with --set");
+  }
+
+  @Test
+  void onlyTheDaemonsHelpExplainsEverySetting() {
+    assertThat(run("run", "--help").out()).contains("default 127.0.0.1:7117");
+    assertThat(run("import", "--help").out().lines()).hasSizeLessThan(60);
+  }
+
+  @Test
   void validateReportsEveryKindOfProblemTogether() throws IOException {
     String config =
         config(

@@ -1,6 +1,7 @@
 package io.voltlake.sink.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.cut.Cut;
@@ -35,6 +36,18 @@ class WaitCommandTest {
         CompletableFuture.supplyAsync(
             () -> waitFor("--through=2026-03-01T03:00:00+01:00", "--timeout=1m"));
     publish(2, 0);
+
+    assertThat(waiting.join()).isZero();
+  }
+
+  @Test
+  void saysAtOnceThatItWaitsForALakeWithNoCuts() throws IOException {
+    CompletableFuture<Integer> waiting =
+        CompletableFuture.supplyAsync(
+            () -> waitFor("--through=2026-03-01T01:00:00Z", "--timeout=1m"));
+
+    await().until(() -> output.toString().contains("waiting, but the lake has no cut yet"));
+    publish(1, 0);
 
     assertThat(waiting.join()).isZero();
   }

@@ -78,6 +78,8 @@ class ErasureTest extends Cards {
         .anyMatch(file -> file.contains("volt-"))
         .anyMatch(file -> file.contains("checkpoint"));
 
+    daemon.table(ORDERS).store().put("_voltlake/import/1885643286486494414", new byte[] {1});
+
     Erasure.Purged purged = erasure.purge();
 
     assertThat(purged.holding()).isEmpty();
