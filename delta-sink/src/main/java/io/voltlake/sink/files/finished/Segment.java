@@ -17,7 +17,22 @@ import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 
-/** One immutable part of the record of finished files: what was learnt about some folders. */
+/**
+ * One immutable part of the record of finished files: what was learnt about some folders. As
+ * stored, numbers are big-endian, and a list is an i32 count and that many items:
+ *
+ * <pre>
+ * i32            1, the version of this layout
+ * list of i64    the ids of the older parts that it builds on, oldest first
+ * list of folders, each with
+ *   i64          a fingerprint of the folder
+ *   list of i64  the fingerprints of its loaded files, sorted
+ *   byte         1 if that list replaces those in older parts
+ *   i64 i64 i32  its {@link LoadedFolder}: change time, time of listing, and streams (0 for none)
+ *   i64          the milliseconds at which a scan last saw it
+ * i64            the CRC-32 of all before it
+ * </pre>
+ */
 record Segment(Map<Long, Entry> folders) {
   private static final int FORMAT = 1;
   private static final int ENTRY_WEIGHT = 6;
