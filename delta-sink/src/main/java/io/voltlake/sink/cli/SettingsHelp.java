@@ -32,7 +32,8 @@ final class SettingsHelp {
   /** With their meanings, the settings would push a command's own options off the screen. */
   private static String keysOnly(Help help, Set<String> keys) {
     return WordUtils.wrap(String.join(", ", keys), help.commandSpec().usageMessage().width())
-        + help.createHeading("%n%n'voltlake run --help' says what each one means.%n");
+        + help.createHeading(
+            "%n%n'voltlake run --help' says what each one means, and which are per stream.%n");
   }
 
   private static String describe(Setting<?> setting) {
