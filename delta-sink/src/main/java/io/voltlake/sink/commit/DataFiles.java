@@ -36,6 +36,11 @@ public interface DataFiles {
   void read(DataFile file, Schema columns, Predicate<IdentityRange> wanted, BlockConsumer consumer)
       throws IOException;
 
+  /** The same files, with this one now in memory, so that reading it waits for no store. */
+  default DataFiles withFetched(DataFile file) throws IOException {
+    return this;
+  }
+
   /**
    * Stores, in one object, a vector for each path. Each holds all of the file's marked rows, old
    * and new, numbered from 0. {@code createdMillis} comes from {@link Committer#creationTime}.

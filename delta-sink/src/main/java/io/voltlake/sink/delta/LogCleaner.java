@@ -23,13 +23,19 @@ public final class LogCleaner {
    */
   public static List<String> expired(ObjectStore store, LogSegment inUse, long beforeMillis)
       throws IOException {
+    return expired(store, inUse, beforeMillis, MAX_FILES);
+  }
+
+  /** The first {@code most} of those keys. */
+  public static List<String> expired(
+      ObjectStore store, LogSegment inUse, long beforeMillis, int most) throws IOException {
     NavigableSet<String> oldest = new TreeSet<>();
     ObjectStore.Visitor collect =
         file -> {
           if (!file.directory() && LogFiles.versionOf(file.name()).isPresent()) {
             oldest.add(file.name());
           }
-          if (oldest.size() > MAX_FILES) {
+          if (oldest.size() > most) {
             oldest.pollLast();
           }
         };

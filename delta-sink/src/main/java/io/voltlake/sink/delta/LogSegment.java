@@ -15,13 +15,35 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The files that make up one version of a table: a checkpoint, if any, and the entries since. */
-public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
+/**
+ * The files that make up one version of a table: a checkpoint, if any, and the entries since.
+ *
+ * @param inMemory an entry by its version, if it need not be read from the store
+ */
+public record LogSegment(
+    Optional<Checkpoint> checkpoint, long version, LongFunction<Optional<byte[]>> inMemory) {
   private static final Logger LOG = LoggerFactory.getLogger(LogSegment.class);
   private static final Set<String> KINDS = Set.of("protocol", "metaData", "txn", "add", "remove");
+  private static final int SMALL_LENGTH = 1000;
+  private static final long SMALL_CHECKPOINT_BYTES = 128 << 10;
+
+  public LogSegment(Optional<Checkpoint> checkpoint, long version) {
+    this(checkpoint, version, entry -> Optional.empty());
+  }
+
+  /** Whether replaying it takes little heap, so that many such may be replayed at once. */
+  public boolean isSmall() {
+    return length() <= SMALL_LENGTH
+        && checkpoint.stream()
+                .flatMap(found -> found.parts().stream())
+                .mapToLong(ObjectStore.Entry::size)
+                .sum()
+            <= SMALL_CHECKPOINT_BYTES;
+  }
 
   /** The number of entries that a reader must replay. */
   public long length() {
@@ -74,7 +96,7 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
       LogListing listing = LogListing.of(store, 0);
       for (Checkpoint other : listing.alternatives(checkpoint, version)) {
         try {
-          return work.run(new LogSegment(Optional.of(other), version));
+          return work.run(new LogSegment(Optional.of(other), version, inMemory));
         } catch (IOException again) {
           LOG.debug("The checkpoint of version {} does not help", other.version(), again);
         }
@@ -121,7 +143,7 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
   private void replay(ObjectStore store, JsonRecordReader.Visitor visitor) throws IOException {
     Set<String> decided = new HashSet<>();
     for (long entry = version; entry >= firstEntry(); entry--) {
-      List<JsonNode> actions = LogFiles.actions(store, entry, LogFiles.read(store, entry));
+      List<JsonNode> actions = LogFiles.actions(store, entry, read(store, entry));
       for (int i = actions.size() - 1; i >= 0; i--) {
         if (KINDS.stream().anyMatch(actions.get(i)::has) && decided.add(subject(actions.get(i)))) {
           visitor.visit(actions.get(i));
@@ -140,6 +162,12 @@ public record LogSegment(Optional<Checkpoint> checkpoint, long version) {
                 }
               });
     }
+  }
+
+  /** The newest entry always comes from the store, so a log that is gone gets no checkpoint. */
+  private byte[] read(ObjectStore store, long entry) throws IOException {
+    Optional<byte[]> known = entry == version ? Optional.empty() : inMemory.apply(entry);
+    return known.isPresent() ? known.get() : LogFiles.read(store, entry);
   }
 
   /**

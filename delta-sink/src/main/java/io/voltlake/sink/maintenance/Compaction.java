@@ -1,6 +1,8 @@
 package io.voltlake.sink.maintenance;
 
+import io.voltlake.sink.commit.Committer;
 import io.voltlake.sink.commit.DataFile;
+import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.NewFile;
 import io.voltlake.sink.commit.Rewrite;
 import io.voltlake.sink.commit.TableDefinition;
@@ -22,13 +24,20 @@ public final class Compaction {
   public record Result(int replaced, int written) {}
 
   private static final int MAX_LOST_RACES = 20;
+  private static final long QUICK_MERGE_BYTES = 8 << 20;
 
   private final OpenTable table;
   private final BooleanSupplier stopping;
   private final CompactionPlanner planner;
+  private final MergeBudget budget;
 
   /** A merge is abandoned at the next block once {@code stopping} is true. */
   public Compaction(OpenTable table, BooleanSupplier stopping) {
+    this(table, stopping, MergeBudget.UNLIMITED);
+  }
+
+  Compaction(OpenTable table, BooleanSupplier stopping, MergeBudget budget) {
+    this.budget = budget;
     this.table = table;
     this.stopping = stopping;
     this.planner =
@@ -40,6 +49,11 @@ public final class Compaction {
   /** A mirror's files must stay sorted, so its own rounds merge them. */
   static boolean appliesTo(TableState table) {
     return TableId.of(table.definition()).kind() != TableId.Kind.MIRROR;
+  }
+
+  /** Whether a merge's inputs are small enough to be held in the heap. */
+  static boolean isQuick(List<DataFile> inputs) {
+    return CompactionPlanner.size(inputs) <= QUICK_MERGE_BYTES;
   }
 
   /** Merges the small files that the table has now into as few as can be. */
@@ -94,7 +108,7 @@ public final class Compaction {
       throws IOException {
     NewFile merged;
     try {
-      merged = new FileCopier(table, definition, stopping).copy(inputs, definition, block -> block);
+      merged = copy(definition, inputs);
     } catch (NoSuchFileException vacuumed) {
       Map<String, DataFile> live = table.refresh().files();
       if (inputs.stream().allMatch(file -> live.containsKey(file.key()))) {
@@ -105,5 +119,29 @@ public final class Compaction {
     return table.rewrite(Rewrite.compaction(definition.schema(), inputs, List.of(merged)))
         ? Optional.of(merged)
         : Optional.empty();
+  }
+
+  @SuppressWarnings("try") // The shares have only to be held.
+  private NewFile copy(TableDefinition definition, List<DataFile> inputs) throws IOException {
+    FileCopier copier = new FileCopier(table, definition, stopping);
+    if (!isQuick(inputs)) {
+      return copier.merge(table.files(), inputs, creationTime());
+    }
+    long bytes = CompactionPlanner.size(inputs);
+    try (MergeBudget.Share held = budget.toFetch(bytes)) {
+      DataFiles fetched = table.files();
+      for (DataFile input : inputs) {
+        copier.checkNotStopping();
+        fetched = fetched.withFetched(input);
+      }
+      long created = creationTime(); // This waits for the table's turn, so it takes no encoder.
+      try (MergeBudget.Share encoder = budget.toEncode(bytes, definition.schema().size())) {
+        return copier.merge(fetched, inputs, created);
+      }
+    }
+  }
+
+  private long creationTime() throws IOException {
+    return table.withCommitter(Committer::creationTime);
   }
 }

@@ -1,7 +1,7 @@
 package io.voltlake.sink.maintenance;
 
 import io.voltlake.connector.row.Block;
-import io.voltlake.connector.row.Schema;
+import io.voltlake.sink.commit.Committer;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.NewFile;
@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 /** Copies every row of some files into a new one, a block at a time. */
 final class FileCopier {
   private final OpenTable table;
-  private final Schema columns;
+  private final TableDefinition source;
   private final BooleanSupplier stopping;
 
   FileCopier(OpenTable table, TableDefinition source, BooleanSupplier stopping) throws Refusal {
@@ -27,13 +27,36 @@ final class FileCopier {
               .formatted(table.store().uri(""), source.foreignColumns()));
     }
     this.table = table;
-    this.columns = source.schema();
+    this.source = source;
     this.stopping = stopping;
   }
 
   NewFile copy(List<DataFile> inputs, TableDefinition target, UnaryOperator<Block> rename)
       throws IOException {
-    try (DataFiles.Writer writer = table.createFile(target, inputs.get(0).partitionValue())) {
+    return copy(
+        table.files(), inputs, target, rename, table.withCommitter(Committer::creationTime));
+  }
+
+  /** Copies the rows as they are. {@code files} are the table's, perhaps with inputs fetched. */
+  NewFile merge(DataFiles files, List<DataFile> inputs, long createdMillis) throws IOException {
+    return copy(files, inputs, source, block -> block, createdMillis);
+  }
+
+  void checkNotStopping() throws InterruptedIOException {
+    if (stopping.getAsBoolean()) {
+      throw new InterruptedIOException("stopping");
+    }
+  }
+
+  private NewFile copy(
+      DataFiles files,
+      List<DataFile> inputs,
+      TableDefinition target,
+      UnaryOperator<Block> rename,
+      long createdMillis)
+      throws IOException {
+    try (DataFiles.Writer writer =
+        files.create(target, inputs.get(0).partitionValue(), createdMillis)) {
       for (DataFile input : inputs) {
         if (input.deletionVector() != null) {
           throw Refusal.incompatible(
@@ -41,19 +64,15 @@ final class FileCopier {
                   + ": this file has a deletion vector, and a copy would bring its deleted rows back. Only a mirror's own rounds rewrite such files.");
         }
         AtomicLong rows = new AtomicLong();
-        table
-            .files()
-            .read(
-                input,
-                columns,
-                range -> true,
-                block -> {
-                  if (stopping.getAsBoolean()) {
-                    throw new InterruptedIOException("stopping");
-                  }
-                  rows.addAndGet(block.rows());
-                  writer.write(rename.apply(block));
-                });
+        files.read(
+            input,
+            source.schema(),
+            range -> true,
+            block -> {
+              checkNotStopping();
+              rows.addAndGet(block.rows());
+              writer.write(rename.apply(block));
+            });
         if (input.rows() > 0 && input.rows() != rows.get()) {
           throw new IOException(
               "%s: the file has %s rows, but the log says %d. Restore it from a backup."

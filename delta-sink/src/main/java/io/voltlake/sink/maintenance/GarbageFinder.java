@@ -61,6 +61,12 @@ final class GarbageFinder {
   /** The files in some directories that are older than the cutoff, and not among those in use. */
   List<Candidate> find(Collection<String> directories, Set<String> inUse, long now, long cutoff)
       throws IOException {
+    return find(directories, inUse, now, cutoff, MAX_FILES);
+  }
+
+  List<Candidate> find(
+      Collection<String> directories, Set<String> inUse, long now, long cutoff, int most)
+      throws IOException {
     long foreignCutoff = Math.min(cutoff, now - FOREIGN_RETENTION.toMillis());
     List<Candidate> garbage = new ArrayList<>();
     for (String directory : directories) {
@@ -80,7 +86,7 @@ final class GarbageFinder {
             if (expired
                 && !file.directory()
                 && !inUse.contains(file.name())
-                && garbage.size() < MAX_FILES) {
+                && garbage.size() < most) {
               String key = directory.isEmpty() ? file.name() : directory + "/" + file.name();
               garbage.add(new Candidate(key, file.size(), created));
             }

@@ -19,8 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -29,43 +30,61 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs the housekeeping of the tables that this process commits to. Each kind of work has a fixed
  * number of threads for all tables, which bounds its memory, and no kind waits for a slower one.
+ * Small work mostly waits for the store and holds little, so it has many threads. Large work has
+ * few.
  */
 public final class Housekeeper implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
-  private static final long QUICK_MERGE_BYTES = 8 << 20;
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(30);
   private static final Duration LOOK_AT_QUIET_TABLES = Duration.ofMinutes(1);
   private static final Duration LOOK_AT_BACKLOGS = Duration.ofSeconds(1);
+  private static final long IDLE_THREAD_SECONDS = 5;
 
   private final List<ExecutorService> ownPools = new ArrayList<>();
-  private final Executor checkpoints;
+  private final Executor quickCheckpoints;
+  private final Executor slowCheckpoints;
   private final Executor quickMerges;
   private final Executor slowMerges;
-  private final Executor vacuums;
+  private final Executor quickVacuums;
+  private final Executor slowVacuums;
   private final Executor logCleanUps;
+  private final MergeBudget mergeBudget;
   private volatile boolean stopping;
 
   public Housekeeper() {
-    checkpoints = pool("checkpoint", 1);
-    quickMerges = pool("compact", 1);
+    quickCheckpoints = pool("checkpoint", 8);
+    slowCheckpoints = pool("checkpoint-large", 2);
+    quickMerges = pool("compact", 32);
     slowMerges = pool("compact-large", 1);
-    vacuums = pool("vacuum", 3);
+    quickVacuums = pool("vacuum", 16);
+    slowVacuums = pool("vacuum-large", 3);
     // A log is deleted one entry at a time, so keeping up with many tables takes many threads.
-    logCleanUps = pool("clean-log", 8);
+    logCleanUps = pool("clean-log", 32);
+    mergeBudget = MergeBudget.ofHeap(Runtime.getRuntime().maxMemory());
   }
 
   /** Runs all work on the caller's executor, which must not run it inside the table's turn. */
   public Housekeeper(Executor executor) {
-    checkpoints = executor;
+    quickCheckpoints = executor;
+    slowCheckpoints = executor;
     quickMerges = executor;
     slowMerges = executor;
-    vacuums = executor;
+    quickVacuums = executor;
+    slowVacuums = executor;
     logCleanUps = executor;
+    mergeBudget = MergeBudget.UNLIMITED;
   }
 
   private Executor pool(String name, int threads) {
-    ExecutorService pool =
-        Executors.newFixedThreadPool(threads, DaemonThreads.named("voltlake-" + name));
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_THREAD_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            DaemonThreads.named("voltlake-" + name));
+    pool.allowCoreThreadTimeOut(true);
     ownPools.add(pool);
     return pool;
   }
@@ -100,23 +119,24 @@ public final class Housekeeper implements Closeable {
     private final boolean compacts;
     private final int checkpointInterval;
     private final Duration vacuumInterval;
-    private final Task checkpoint = new Task("checkpoint", checkpoints);
-    private final Task quickMerge = new Task("compact", quickMerges);
-    private final Task slowMerge = new Task("compact", slowMerges);
-    private final Task deleteFiles = new Task("vacuum", vacuums);
-    private final Task cleanLog = new Task("vacuum", logCleanUps);
-    private final Task expire = new Task("expire rows of", slowMerges);
+    private final Task checkpoint = new Task("checkpoint");
+    private final Task quickMerge = new Task("compact");
+    private final Task slowMerge = new Task("compact");
+    private final Task deleteFiles = new Task("vacuum");
+    private final Task cleanLog = new Task("vacuum");
+    private final Task expire = new Task("expire rows of");
     private final Optional<Expiry> expiry;
     private Instant nextExpiry = Instant.MIN;
     private final Vacuum vacuum;
     private Instant nextVacuum;
     private Instant nextLook = Instant.MIN;
     private long plannedVersion = -1;
+    private boolean logIsSmall;
     private volatile boolean released;
 
     private Chores(OpenTable table) {
       this.table = table;
-      this.compaction = new Compaction(table, this::isStopped);
+      this.compaction = new Compaction(table, this::isStopped, mergeBudget);
       this.vacuum = new Vacuum(table, this::isStopped);
       this.expiry = Expiry.of(table, this::isStopped);
       this.compacts = table.settings().get(MaintenanceSettings.COMPACTION);
@@ -127,8 +147,12 @@ public final class Housekeeper implements Closeable {
 
     /** We have just committed the segment's version. */
     public void committed(TableState state, LogSegment segment) {
+      logIsSmall = segment.isSmall();
       if (segment.length() >= checkpointInterval) {
-        checkpoint.start(List.of(), () -> Checkpointing.write(table, segment, state.definition()));
+        checkpoint.start(
+            logIsSmall ? quickCheckpoints : slowCheckpoints,
+            List.of(),
+            () -> Checkpointing.write(table, segment, state.definition()));
       }
     }
 
@@ -145,13 +169,14 @@ public final class Housekeeper implements Closeable {
       if (expiry.isPresent() && now.isAfter(nextExpiry)) {
         nextExpiry = now.plus(expiry.get().interval());
         if (expiry.get().isDue(state)) {
-          expire.start(List.of(), expiry.get()::run);
+          expire.start(slowMerges, List.of(), expiry.get()::run);
         }
       }
       if (!vacuumInterval.isZero() && now.isAfter(nextVacuum)) {
         nextVacuum = now.plus(vacuumInterval);
-        deleteFiles.start(List.of(), vacuum::deleteDueFiles);
-        cleanLog.start(List.of(), vacuum::cleanLogIfDue);
+        boolean quick = logIsSmall && !vacuum.expectsMuchGarbage();
+        deleteFiles.start(quick ? quickVacuums : slowVacuums, List.of(), vacuum::deleteDueFiles);
+        cleanLog.start(logCleanUps, List.of(), vacuum::cleanLogIfDue);
       }
     }
 
@@ -179,14 +204,13 @@ public final class Housekeeper implements Closeable {
                       .filter(file -> isOurs(file) && !taken.contains(file))
                       .toList())
               .stream()
-              .collect(
-                  Collectors.partitioningBy(
-                      inputs -> CompactionPlanner.size(inputs) <= QUICK_MERGE_BYTES));
+              .collect(Collectors.partitioningBy(Compaction::isQuick));
       byQuickness.forEach(
           (quick, merges) -> {
             if (!merges.isEmpty()) {
               (quick ? quickMerge : slowMerge)
                   .start(
+                      quick ? quickMerges : slowMerges,
                       merges.stream().flatMap(List::stream).toList(),
                       () -> mergeEach(state.definition(), merges));
             }
@@ -222,16 +246,14 @@ public final class Housekeeper implements Closeable {
     /** Work of one kind, of which a table has at most one piece waiting or running. */
     private final class Task {
       private final String verb;
-      private final Executor executor;
       private volatile List<DataFile> files = List.of();
       private volatile Instant freeFrom = Instant.MIN;
 
-      Task(String verb, Executor executor) {
+      Task(String verb) {
         this.verb = verb;
-        this.executor = executor;
       }
 
-      void start(List<DataFile> inputs, Work work) {
+      void start(Executor executor, List<DataFile> inputs, Work work) {
         if (isStopped() || table.clock().instant().isBefore(freeFrom)) {
           return;
         }

@@ -42,6 +42,9 @@ public final class Vacuum {
 
   private static final int FILES_PER_REQUEST = 1000;
 
+  /** The most names that a pass holds at once, while the passes of many tables run beside it. */
+  private static final int FEW_FILES = 5000;
+
   /** How far before the retention a daemon's first pass looks for changes. */
   private static final Duration FIRST_LOOK_BACK = Duration.ofDays(1);
 
@@ -57,6 +60,7 @@ public final class Vacuum {
   private int skippedPasses;
   private long cleanedVersion = -1;
   private boolean cleanedAll;
+  private volatile boolean hadMuchGarbage;
 
   public Vacuum(OpenTable table, BooleanSupplier stopping) {
     this.table = table;
@@ -130,14 +134,21 @@ public final class Vacuum {
     }
     Set<String> directories = scope.next(cutoff);
     directories.add(LedgerFiles.DIRECTORY);
-    List<Candidate> garbage = finder.find(directories, inUse, now, cutoff);
+    int most = hadMuchGarbage ? GarbageFinder.MAX_FILES : FEW_FILES;
+    List<Candidate> garbage = finder.find(directories, inUse, now, cutoff, most);
     delete(garbage, view, cutoff);
-    if (garbage.size() < GarbageFinder.MAX_FILES) {
+    hadMuchGarbage = garbage.size() >= FEW_FILES;
+    if (garbage.size() < most) {
       scope.finished(cutoff);
     }
     unexpired.forEach(scope::noteChange);
     vacuumedVersion = view.state().version();
     skippedPasses = 0;
+  }
+
+  /** Whether the next {@link #deleteDueFiles} may hold many names, because the last found many. */
+  boolean expectsMuchGarbage() {
+    return hadMuchGarbage;
   }
 
   /** One of the daemon's passes over the log. It may run beside {@link #deleteDueFiles}. */
@@ -149,7 +160,14 @@ public final class Vacuum {
     // An idle log needs one more pass, once its last commit has expired.
     boolean allExpired = kept.isPresent() && committedMillis < now - kept.get().toMillis();
     if (segment.version() != cleanedVersion || (allExpired && !cleanedAll)) {
-      cleanedAll = cleanLog(segment, now).isEmpty() && allExpired;
+      List<String> keys = List.of();
+      if (kept.isPresent()) {
+        do {
+          keys = LogCleaner.expired(store, segment, now - kept.get().toMillis(), FEW_FILES);
+          deleteInOrder(keys);
+        } while (keys.size() == FEW_FILES);
+      }
+      cleanedAll = keys.isEmpty() && allExpired;
       cleanedVersion = segment.version();
     }
   }
@@ -249,14 +267,18 @@ public final class Vacuum {
         : LogCleaner.expired(store, segment, now - kept.get().toMillis());
   }
 
-  /** One file at a time, because a batch has no order and the log must go oldest first. */
   private List<String> cleanLog(LogSegment segment, long now) throws IOException {
     List<String> keys = expiredLog(segment, now);
+    deleteInOrder(keys);
+    return keys;
+  }
+
+  /** One file at a time, because a batch has no order and the log must go oldest first. */
+  private void deleteInOrder(List<String> keys) throws IOException {
     for (String key : keys) {
       checkNotStopping();
       store.delete(key);
     }
-    return keys;
   }
 
   private Set<String> namesInUse(View view, long cutoff) throws IOException {

@@ -30,6 +30,13 @@ public class ObjectReader extends InputStream {
     this.size = size;
   }
 
+  /** A reader that has the whole object already, from one request. */
+  static ObjectReader fetched(ObjectStore store, String key, int size) throws IOException {
+    ObjectReader reader = new ObjectReader(store, key, size, size);
+    reader.read();
+    return reader;
+  }
+
   public long getPos() {
     return position;
   }

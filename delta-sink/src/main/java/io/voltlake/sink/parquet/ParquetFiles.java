@@ -9,6 +9,7 @@ import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -18,8 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetFiles implements DataFiles {
   private final ObjectStore store;
   private final Compression compression;
+  private final Map<String, ObjectReader> fetched;
 
   public ParquetFiles(ObjectStore store, Compression compression) {
+    this(store, compression, Map.of());
+  }
+
+  private ParquetFiles(
+      ObjectStore store, Compression compression, Map<String, ObjectReader> fetched) {
+    this.fetched = fetched;
     this.store = store;
     this.compression = compression;
   }
@@ -42,12 +50,26 @@ public final class ParquetFiles implements DataFiles {
     return VectorFiles.read(store, file);
   }
 
+  /** The result is for one thread. */
+  @Override
+  public DataFiles withFetched(DataFile file) throws IOException {
+    String key = FileNames.keyIn(store, file.key());
+    Map<String, ObjectReader> more = new HashMap<>(fetched);
+    more.put(key, ObjectReader.fetched(store, key, Math.toIntExact(file.size())));
+    return new ParquetFiles(store, compression, more);
+  }
+
+  private ObjectReader bytesOf(String key, long size) {
+    return fetched.getOrDefault(key, new ObjectReader(store, key, size));
+  }
+
   @Override
   public void read(
       DataFile file, Schema columns, Predicate<IdentityRange> wanted, BlockConsumer consumer)
       throws IOException {
     String key = FileNames.keyIn(store, file.key());
-    try (ParquetFileReader reader = StoredFiles.open(store, key, file.size())) {
+    try (ParquetFileReader reader =
+        StoredFiles.open(store, key, file.size(), bytesOf(key, file.size()))) {
       new BlockReader(store, key, reader, columns).read(wanted, consumer);
     } catch (RuntimeException e) {
       throw StoredFiles.damaged(store, key, e);

@@ -27,12 +27,16 @@ final class StoredFiles {
   private StoredFiles() {}
 
   static ParquetFileReader open(ObjectStore store, String key, long size) throws IOException {
+    return open(store, key, size, new ObjectReader(store, key, size));
+  }
+
+  static ParquetFileReader open(ObjectStore store, String key, long size, ObjectReader reader)
+      throws IOException {
     ParquetReadOptions options =
         ParquetReadOptions.builder(CONFIGURATION)
             .usePageChecksumVerification(true)
             .withUseHadoopVectoredIo(false)
             .build();
-    ObjectReader reader = new ObjectReader(store, key, size);
     long footerHeap = HEAP_PER_FOOTER_BYTE * footerLength(reader, size);
     if (!HeapLimit.allows(footerHeap)) {
       throw HeapLimit.refusal(

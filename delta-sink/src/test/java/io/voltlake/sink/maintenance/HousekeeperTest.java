@@ -43,6 +43,37 @@ class HousekeeperTest extends OnDisk {
   }
 
   @Test
+  void fetchesTheSmallFilesOfManyTablesAtOnce() throws IOException {
+    Lake guest = lakes.guest();
+    for (int table = 0; table < 6; table++) {
+      for (int row = 1; row <= 2; row++) {
+        Lake.await(guest.submit(Batch.inOrder("t" + table, Rows.sequence(row, row, Rows.START))));
+      }
+    }
+    AtomicInteger waiting = new AtomicInteger();
+    CompletableFuture<Boolean> release = new CompletableFuture<>();
+    lakes.set("compaction.enabled", "true").set("compaction.min.files", "2");
+    Lake daemon =
+        lakes.owner(
+            1,
+            WatchedStore.of(
+                new DiskStore(root),
+                (method, key) -> {
+                  if (method.equals("read") && key.contains("/volt-")) {
+                    waiting.incrementAndGet();
+                    release.join();
+                  }
+                }));
+
+    try {
+      await().atMost(PATIENCE).until(() -> waiting.get() == 6);
+    } finally {
+      release.complete(true);
+    }
+    await().atMost(PATIENCE).until(() -> daemon.table("t5").snapshot().files().size() == 1);
+  }
+
+  @Test
   void cleansEightLogsAtOnce() {
     AtomicInteger waiting = new AtomicInteger();
     CompletableFuture<Boolean> release = new CompletableFuture<>();

@@ -117,6 +117,24 @@ class RequestsTest {
   }
 
   @Test
+  void aCheckpointReadsOnlyTheNewestOfTheEntriesThatItsWriterCommitted() throws IOException {
+    Lake lake = start().lake();
+    for (int commit = 0; commit < 98; commit++) {
+      Lake.await(submit(lake, "orders", 1));
+    }
+
+    List<World.Traced> requests =
+        requestsDuring(
+            () -> {
+              Lake.await(submit(lake, "orders", 1));
+              world.scheduler.pass(3000);
+            });
+
+    assertThat(count(requests, Verb.PUT, "checkpoint.parquet")).isOne();
+    assertThat(count(requests, Verb.READ, "_delta_log")).isLessThan(5);
+  }
+
+  @Test
   void smallBatchesThatShareACommitShareOneFile() throws IOException {
     List<World.Traced> requests = burst(2);
 
