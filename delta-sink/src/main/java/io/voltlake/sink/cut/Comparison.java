@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -24,13 +25,14 @@ final class Comparison {
   private final List<Cut.Position> positions = new ArrayList<>();
   private final SortedMap<String, String> heldBy = new TreeMap<>();
 
-  Comparison(WaitingCut cut, Tables tables, Optional<Cut> previous) throws IOException {
+  Comparison(WaitingCut cut, Tables tables, Optional<Cut> previous, Set<String> idle)
+      throws IOException {
     this.cut = cut;
     this.tables = tables;
     this.previous = previous;
     this.atBarrier = cut.atBarrier.bySource();
     for (String stream : cut.streams()) {
-      tables.read(stream).ifPresent(table -> snapshots.put(stream, table));
+      tables.read(stream, idle.contains(stream)).ifPresent(table -> snapshots.put(stream, table));
     }
     for (Map.Entry<String, Handed> stream : new TreeMap<>(cut.handed).entrySet()) {
       compare(stream.getKey(), stream.getValue());

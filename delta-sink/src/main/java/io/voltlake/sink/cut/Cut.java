@@ -2,9 +2,14 @@ package io.voltlake.sink.cut;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A point in VoltDB's serial order, and what the lake holds up to it.
@@ -48,7 +53,32 @@ public record Cut(
       long rolledBackRows,
       long storedSequence,
       OptionalLong tableVersion,
-      OptionalLong mirrorVersion) {}
+      OptionalLong mirrorVersion) {
+    public Position withMirrorVersion(OptionalLong version) {
+      return new Position(
+          stream,
+          partition,
+          lastSequence,
+          exportedThrough,
+          missingRows,
+          rolledBackRows,
+          storedSequence,
+          tableVersion,
+          version);
+    }
+
+    /**
+     * Whether this has the same rows as the same partition in an earlier cut, and lacks the same.
+     */
+    boolean repeats(Position earlier) {
+      return lastSequence == earlier.lastSequence
+          // While rows are missing, that time is the barrier's, which moves with each cut.
+          && (missingRows > 0 || exportedThrough == earlier.exportedThrough)
+          && missingRows == earlier.missingRows
+          && rolledBackRows == earlier.rolledBackRows
+          && storedSequence == earlier.storedSequence;
+    }
+  }
 
   public Cut {
     positions = List.copyOf(positions);
@@ -63,12 +93,50 @@ public record Cut(
     return of(stream).stream().filter(position -> position.partition() == partition).findAny();
   }
 
+  public Cut withPositions(List<Position> others) {
+    return new Cut(number, completeThrough, databaseStarted, whole, permanent, others);
+  }
+
   public long missingRows() {
     return positions.stream().mapToLong(Position::missingRows).sum();
   }
 
   public long rolledBackRows() {
     return positions.stream().mapToLong(Position::rolledBackRows).sum();
+  }
+
+  /** Those of some streams whose every position repeats that in an earlier cut. */
+  Set<String> streamsThatRepeat(Cut earlier, Set<String> streams) {
+    Map<Source, Position> before = earlier.bySource();
+    Set<String> same = new HashSet<>(streams);
+    bySource()
+        .forEach(
+            (source, position) -> {
+              Position old = before.get(source);
+              if (old == null || !position.repeats(old)) {
+                same.remove(source.stream());
+              }
+            });
+    return same;
+  }
+
+  /** This cut, with the mirrors' versions that an earlier cut has for some streams. */
+  Cut withMirrorVersionsOf(Cut earlier, Set<String> streams) {
+    Map<String, OptionalLong> versions = new HashMap<>();
+    earlier.positions.forEach(
+        position -> versions.put(position.stream(), position.mirrorVersion()));
+    versions.keySet().retainAll(streams);
+    return withPositions(
+        positions.stream()
+            .map(
+                at ->
+                    at.withMirrorVersion(versions.getOrDefault(at.stream(), OptionalLong.empty())))
+            .toList());
+  }
+
+  private Map<Source, Position> bySource() {
+    return positions.stream()
+        .collect(Collectors.toMap(at -> new Source(at.stream(), at.partition()), at -> at));
   }
 
   /** Whether two times have the same first permanent cut before them. */

@@ -4,6 +4,7 @@ import io.voltlake.sink.cut.ExportStatistics.Replica;
 import io.voltlake.sink.cut.WaitingCut.Handed;
 import io.voltlake.sink.cut.WaitingCut.Handover;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -34,15 +36,25 @@ public final class Cutter {
   private final Tables tables;
   private final Predicate<String> included;
   private final List<WaitingCut> waiting = new ArrayList<>();
+  private final IdleCuts idleCuts;
   private Optional<Cut> newest = Optional.empty();
+
+  /** The last cut that we published or skipped. Its positions are those of {@link #newest}. */
+  private Optional<WaitingCut> lastReached = Optional.empty();
+
+  private Duration idleFor = Duration.ZERO;
   private boolean newestIsKnown;
   private long lastNumber;
   private Map<String, String> heldBy = Map.of();
   private Optional<String> problem = Optional.empty();
   private long dropped;
 
-  /** {@code included} says which of VoltDB's streams the cuts cover. */
-  public Cutter(Database database, Tables tables, Predicate<String> included) {
+  /**
+   * @param included says which of VoltDB's streams the cuts cover
+   * @param interval how often the caller takes a cut
+   */
+  public Cutter(Database database, Tables tables, Predicate<String> included, Duration interval) {
+    this.idleCuts = new IdleCuts(interval);
     this.database = database;
     this.tables = tables;
     this.included = included;
@@ -99,6 +111,11 @@ public final class Cutter {
 
   public boolean isWaiting() {
     return !waiting.isEmpty();
+  }
+
+  /** For how long after the newest cut further ones were taken, and skipped as mere repeats. */
+  public Duration idleFor() {
+    return idleFor;
   }
 
   public CutStatus status() {
@@ -166,7 +183,8 @@ public final class Cutter {
   /** Publishes or drops the oldest waiting cut, or else says what holds it. */
   private void tryFirst() throws IOException {
     WaitingCut cut = waiting.get(0);
-    Comparison comparison = new Comparison(cut, tables, newest);
+    Set<String> idle = lastReached.map(cut::idleSince).orElse(Set.of());
+    Comparison comparison = new Comparison(cut, tables, newest, idle);
     heldBy = comparison.heldBy();
     if (!heldBy.isEmpty()) {
       return;
@@ -175,7 +193,9 @@ public final class Cutter {
     if (flaw.isPresent()) {
       drop(flaw.get());
     } else {
-      publish(cut, comparison.positions());
+      lastReached = Optional.empty(); // After a failed commit, we cannot tell what is newest.
+      publishUnlessIdle(numbered(cut, comparison.positions()), idle);
+      lastReached = Optional.of(cut);
     }
     waiting.remove(0);
   }
@@ -192,9 +212,8 @@ public final class Cutter {
         .map(source -> source + " may have filled a whole block during the barrier");
   }
 
-  private void publish(WaitingCut ready, List<Cut.Position> positions) throws IOException {
-    // A failed commit may yet land, so its number is never used again.
-    lastNumber = Math.max(lastNumber, newest.map(Cut::number).orElse(0L)) + 1;
+  private Cut numbered(WaitingCut ready, List<Cut.Position> positions) {
+    long number = Math.max(lastNumber, newest.map(Cut::number).orElse(0L)) + 1;
     Instant through =
         Collections.max(
             List.of(ready.completeThrough, newest.map(Cut::completeThrough).orElse(Instant.MIN)));
@@ -208,9 +227,30 @@ public final class Cutter {
             .filter(last -> last.databaseStarted().equals(started))
             .filter(last -> last.whole() == whole && last.missingRows() == missing)
             .isPresent();
-    Cut cut = new Cut(lastNumber, through, started, whole, !routine, positions);
-    tables.publish(cut);
-    newest = Optional.of(cut);
+    return new Cut(number, through, started, whole, !routine, positions);
+  }
+
+  private void publishUnlessIdle(Cut cut, Set<String> idle) throws IOException {
+    Cut last = newest.orElse(null);
+    Set<String> same = last == null ? Set.of() : cut.streamsThatRepeat(last, idle);
+    boolean repeat =
+        last != null
+            && last.positions().size() == cut.positions().size()
+            && cut.positions().stream().allMatch(position -> same.contains(position.stream()));
+    if (last != null && repeat && idleCuts.canSkip(cut, last) && tables.isRemote()) {
+      idleFor = Duration.between(last.completeThrough(), cut.completeThrough());
+      return;
+    }
+    // Otherwise each idle mirror would commit to the cuts table after every cut, to say the same.
+    Cut published =
+        last == null || same.isEmpty()
+            ? cut
+            : cut.withMirrorVersionsOf(tables.withMirrorVersions(last), same);
+    lastNumber = cut.number(); // A failed commit may yet land, so its number is never used again.
+    tables.publish(published);
+    newest = Optional.of(published);
+    idleCuts.published(repeat);
+    idleFor = Duration.ZERO;
   }
 
   private void drop(String reason) {

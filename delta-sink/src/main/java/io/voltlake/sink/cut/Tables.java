@@ -16,8 +16,13 @@ public interface Tables {
   /** How many rows were found, and at most how many bytes they took in VoltDB's blocks. */
   record Measure(long rows, long bytes) {}
 
-  /** A stream's table as it is now, if it has one. */
-  Optional<Snapshot> read(String stream) throws IOException;
+  /**
+   * A stream's table as it is now, if it has one.
+   *
+   * @param idle whether VoltDB has exported none of its rows since the last cut. The table as last
+   *     seen will then do, if someone watches it for the commits of others
+   */
+  Optional<Snapshot> read(String stream, boolean idle) throws IOException;
 
   /** Reads the rows of a snapshot that lie in a range. */
   Measure measure(String stream, Snapshot table, IdentityRange rows) throws IOException;
@@ -31,6 +36,12 @@ public interface Tables {
 
   /** The last cut published. No earlier writer may publish one after this has returned. */
   Optional<Cut> newestCut() throws IOException;
+
+  /** A published cut with the mirrors' versions that were recorded since, as far as is known. */
+  Cut withMirrorVersions(Cut published);
+
+  /** Whether the store charges for requests, so that cuts which tell nothing new should be few. */
+  boolean isRemote() throws IOException;
 
   /** Commits a cut. After a failure it may or may not have been committed. */
   void publish(Cut cut) throws IOException;

@@ -2,12 +2,16 @@ package io.voltlake.sink.cut;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import io.voltlake.sink.cut.ExportStatistics.Replica;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** An exact position that the lake has not been seen to reach yet. */
@@ -58,6 +62,19 @@ final class WaitingCut {
 
   long position(Source source) {
     return requireNonNull(exact.positions().get(source));
+  }
+
+  /** The streams that are just as they were at an earlier cut. DDL can change rows unseen. */
+  Set<String> idleSince(WaitingCut earlier) {
+    Set<String> idle = new HashSet<>();
+    if (layout.version().equals(earlier.layout.version())
+        && atBarrier.databaseStarted() == earlier.atBarrier.databaseStarted()) {
+      idle.addAll(streams());
+      Stream.concat(exact.positions().keySet().stream(), earlier.exact.positions().keySet().stream())
+          .filter(source -> !Objects.equals(exact.positions().get(source), earlier.exact.positions().get(source)))
+          .forEach(moved -> idle.remove(moved.stream()));
+    }
+    return idle;
   }
 
   /** Whether VoltDB has since recovered or begun a stream again, so the numbers mean other rows. */

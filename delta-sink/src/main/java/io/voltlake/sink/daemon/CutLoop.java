@@ -45,7 +45,7 @@ final class CutLoop implements Runnable {
     this.intervalMillis = interval.toMillis();
     this.volt = volt;
     this.tables = tables;
-    this.cutter = new Cutter(volt, tables, included);
+    this.cutter = new Cutter(volt, tables, included, interval);
     this.monitor = monitor;
     this.fenced = fenced;
     monitor.cuts(CutStatus.NONE, interval);
@@ -104,7 +104,8 @@ final class CutLoop implements Runnable {
   }
 
   private void report(CutStatus status) {
-    monitor.cuts(status, Duration.ofMillis(intervalMillis));
+    // A cut that was skipped as idle came on time, so the next is due an interval after that one.
+    monitor.cuts(status, cutter.idleFor().plusMillis(intervalMillis));
     if (status.problem().isPresent() && Instant.now().isAfter(nextWarning)) {
       nextWarning = Instant.now().plus(REPEAT_WARNING);
       LOG.warn("Cuts: {}", status.problem().get());

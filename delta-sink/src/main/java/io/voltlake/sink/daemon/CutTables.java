@@ -12,6 +12,7 @@ import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.cut.Tables;
 import io.voltlake.sink.cut.table.CutTable;
 import io.voltlake.sink.lake.Lake;
+import io.voltlake.sink.storage.ObjectStore;
 import io.voltlake.sink.table.TableHandle;
 import io.voltlake.sink.volt.VoltCatalog;
 import io.voltlake.sink.volt.VoltCatalog.ColumnSize;
@@ -24,6 +25,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The lake as cuts see it.
@@ -32,6 +35,8 @@ import java.util.stream.Stream;
  * @param owner the lake that claims the cuts table, which in the daemon is the same one
  */
 record CutTables(Lake streams, Lake owner, Catalog catalog, Queues queues) implements Tables {
+  private static final Logger LOG = LoggerFactory.getLogger(CutTables.class);
+
   interface Catalog {
     VoltCatalog read() throws IOException;
   }
@@ -41,18 +46,21 @@ record CutTables(Lake streams, Lake owner, Catalog catalog, Queues queues) imple
   }
 
   @Override
-  public Optional<Snapshot> read(String stream) throws IOException {
-    return streams
-        .table(stream)
-        .withCommitter(
-            committer -> {
-              committer.table().log().catchUp();
-              if (committer.table().log().state().isEmpty()) {
-                return Optional.empty();
-              }
-              TableState state = committer.writableState();
-              return Optional.of(new Snapshot(state.copy(), committer.table().ledger(state)));
-            });
+  public Optional<Snapshot> read(String stream, boolean idle) throws IOException {
+    TableHandle table = streams.table(stream);
+    // The daemon's lake watches its idle tables with one request for all of them.
+    boolean watched = idle && streams.equals(owner) && isRemote(table.store());
+    return table.withCommitter(
+        committer -> {
+          if (!watched) {
+            committer.table().log().catchUp();
+          }
+          if (committer.table().log().state().isEmpty()) {
+            return Optional.empty();
+          }
+          TableState state = committer.writableState();
+          return Optional.of(new Snapshot(state.copy(), committer.table().ledger(state)));
+        });
   }
 
   /** A column that the table does not store as it came counts at its declared size. */
@@ -104,6 +112,25 @@ record CutTables(Lake streams, Lake owner, Catalog catalog, Queues queues) imple
   public Optional<Cut> newestCut() throws IOException {
     Lake.await(owner.progress(CutTable.NAME)); // This claims the table.
     return cuts().newest();
+  }
+
+  @Override
+  public Cut withMirrorVersions(Cut published) {
+    try {
+      return cuts().stored(published).orElse(published);
+    } catch (IOException unreadable) {
+      LOG.debug("The mirrors will have to record their versions again", unreadable);
+      return published;
+    }
+  }
+
+  @Override
+  public boolean isRemote() throws IOException {
+    return isRemote(owner.store(CutTable.NAME));
+  }
+
+  private static boolean isRemote(ObjectStore store) {
+    return store.localPath("").isEmpty();
   }
 
   @Override

@@ -19,8 +19,8 @@ import org.slf4j.LoggerFactory;
  */
 final class IdleWatch {
   private static final Logger LOG = LoggerFactory.getLogger(IdleWatch.class);
-  private static final Duration INTERVAL = Duration.ofSeconds(5);
-  private static final int LOOKS_PER_EXTRA_TABLE = 12;
+  private static final Duration INTERVAL = Duration.ofSeconds(10);
+  private static final int LOOKS_PER_EXTRA_TABLE = 6;
 
   /** Listings give times in whole seconds, so a further change within that second may not show. */
   private static final Duration TIME_RESOLUTION = Duration.ofSeconds(1);

@@ -113,7 +113,7 @@ class CutsTest {
   void open(@TempDir Path directory) throws IOException {
     settings = new Settings(Map.of("lake.uri", directory.toString()));
     lake = Lake.claiming(settings);
-    cutter = new Cutter(volt, tables(lake), stream -> true);
+    cutter = new Cutter(volt, tables(lake), stream -> true, Duration.ofSeconds(10));
   }
 
   @AfterEach
@@ -319,7 +319,7 @@ class CutsTest {
   void theNextWriterCarriesOnAndTheLastCanPublishNoMore() throws IOException {
     Cut first = cut().orElseThrow();
     try (Lake next = Lake.claiming(settings)) {
-      Cutter successor = new Cutter(volt, tables(next), stream -> true);
+      Cutter successor = new Cutter(volt, tables(next), stream -> true, Duration.ofSeconds(10));
       successor.take(first.completeThrough().minusSeconds(60));
       successor.publishReady(volt.statistics());
 

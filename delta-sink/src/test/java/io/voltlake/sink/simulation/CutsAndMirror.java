@@ -8,6 +8,7 @@ import io.voltlake.sink.daemon.LakeCuts;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.mirror.Mirror;
 import io.voltlake.sink.simulation.TableHistory.Commit;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,7 +66,8 @@ final class CutsAndMirror implements Actor {
 
   private void run(Daemons.Writer writer) {
     Lake lake = writer.lake();
-    Cutter cutter = new Cutter(volt, LakeCuts.of(lake), name -> true);
+    // The model's clock moves a millisecond at each reading, so some idle cuts are skipped.
+    Cutter cutter = new Cutter(volt, LakeCuts.of(lake), name -> true, Duration.ofMillis(5));
     Mirror.Environment environment =
         volt.table.environment(
             lake,

@@ -93,7 +93,7 @@ class RequestsTest {
       version.set(Lake.await(submit(guest, "table3", 1)).version());
     }
 
-    world.scheduler.pass(8000);
+    world.scheduler.pass(13_000);
 
     assertThat(lake.table("table3").snapshot().version()).isEqualTo(version.get());
   }

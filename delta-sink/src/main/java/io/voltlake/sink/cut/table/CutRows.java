@@ -100,16 +100,6 @@ final class CutRows {
     return parts;
   }
 
-  static Cut withPositions(Cut cut, List<Cut.Position> positions) {
-    return new Cut(
-        cut.number(),
-        cut.completeThrough(),
-        cut.databaseStarted(),
-        cut.whole(),
-        cut.permanent(),
-        positions);
-  }
-
   static long micros(Instant time) {
     return time.toEpochMilli() * 1000;
   }

@@ -93,6 +93,19 @@ public final class CutTable {
         Comparator.comparingLong(Cut::number));
   }
 
+  /** A cut as it is stored. Unlike the other calls, this goes by the table as last read. */
+  public Optional<Cut> stored(Cut cut) throws IOException {
+    return best(
+        files(mayHold(cut), false),
+        row -> row.number() == cut.number(),
+        Comparator.comparingLong(Cut::number));
+  }
+
+  private static Predicate<IdentityRange> mayHold(Cut cut) {
+    long time = CutRows.micros(cut.completeThrough());
+    return range -> range.earliest() <= time && time <= range.latest();
+  }
+
   /** Commits a cut. A failure leaves it open whether it was committed. */
   public void append(Cut cut) throws IOException {
     Batch batch =
@@ -102,13 +115,16 @@ public final class CutTable {
 
   /** Records which version of a stream's mirror equals a cut. It may be done again safely. */
   public void recordMirrorVersion(Cut cut, String stream, long version) throws IOException {
-    long time = CutRows.micros(cut.completeThrough());
+    OptionalLong recorded = OptionalLong.of(version);
+    if (cut.of(stream).stream().allMatch(position -> position.mirrorVersion().equals(recorded))) {
+      return; // An idle stream's cut is published with the version of the cut before it.
+    }
     rewrite(
-        range -> range.earliest() <= time && time <= range.latest(),
+        mayHold(cut),
         row ->
             Optional.of(
                 row.number() == cut.number() && !row.of(stream).isEmpty()
-                    ? CutRows.withPositions(row, List.of(mirrored(row.positions().get(0), version)))
+                    ? row.withPositions(List.of(row.positions().get(0).withMirrorVersion(recorded)))
                     : row));
   }
 
@@ -130,19 +146,6 @@ public final class CutTable {
     return before;
   }
 
-  private static Cut.Position mirrored(Cut.Position at, long version) {
-    return new Cut.Position(
-        at.stream(),
-        at.partition(),
-        at.lastSequence(),
-        at.exportedThrough(),
-        at.missingRows(),
-        at.rolledBackRows(),
-        at.storedSequence(),
-        at.tableVersion(),
-        OptionalLong.of(version));
-  }
-
   /** Of the wanted cuts in some files, the greatest. Only that one is held in memory. */
   private Optional<Cut> best(List<DataFile> files, Predicate<Cut> wanted, Comparator<Cut> order)
       throws IOException {
@@ -161,7 +164,7 @@ public final class CutTable {
           }
         });
     List<Cut.Position> positions = rows.stream().map(row -> row.positions().get(0)).toList();
-    return rows.stream().findFirst().map(row -> CutRows.withPositions(row, positions));
+    return rows.stream().findFirst().map(row -> row.withPositions(positions));
   }
 
   /** Changes or drops rows in the files chosen. Compaction can void that, so it is tried again. */
@@ -211,12 +214,19 @@ public final class CutTable {
     }
   }
 
-  /** Reading needs no right to write, so the table may be bound to any source. */
   private List<DataFile> files(Predicate<IdentityRange> wanted) throws IOException {
+    return files(wanted, true);
+  }
+
+  /** Reading needs no right to write, so the table may be bound to any source. */
+  private List<DataFile> files(Predicate<IdentityRange> wanted, boolean catchUp)
+      throws IOException {
     return table.withCommitter(
         committer -> {
           TableLog log = committer.table().log();
-          log.catchUp();
+          if (catchUp) {
+            log.catchUp();
+          }
           Optional<TableState> state = log.state();
           Optional<String> problem = state.flatMap(CutTable::whyNotCuts);
           if (problem.isPresent()) {
