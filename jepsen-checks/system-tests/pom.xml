@@ -54,15 +54,24 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
-          <!-- The tests start the daemon many times. Where this cannot be done, they are only slower. -->
+          <!-- Where this fails, the tests are only slower. -->
           <execution>
             <id>prepare</id>
             <phase>pre-integration-test</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <executable>${maven.multiModuleProjectDirectory}/deploy/bin/voltlake</executable>
-              <arguments><argument>prepare</argument></arguments>
-              <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
+              <skip>${skipTests}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>--add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argument>
+                <argument>-Dvoltlake.home=${maven.multiModuleProjectDirectory}/deploy</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>io.voltlake.system.Preparation</argument>
+                <argument>${project.build.directory}/preparation</argument>
+              </arguments>
               <successCodes><successCode>0</successCode><successCode>1</successCode></successCodes>
             </configuration>
           </execution>

@@ -31,7 +31,7 @@
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_2.13</artifactId>
-      <version>4.0.0</version>
+      <version>4.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -123,6 +123,31 @@ public final class Committer {
     }
   }
 
+  /**
+   * Undoes another engine's upgrade of the protocol, if there is one, and returns the table as it
+   * was before. Such a table is not writable, so this commit holds nothing else. In particular, it
+   * leaves the other engine's changes of rows for the next commit to record, or to halt at.
+   */
+  public Optional<TableState> downgrade() throws IOException {
+    log.catchUp();
+    for (int attempt = 1; ; attempt++) {
+      TableState state = state().copy();
+      refuseFor(TableSpec.whyUnreadable(state).or(() -> spec.whyNotOurs(state.definition())));
+      if (Protocol.excess(state).isEmpty()) {
+        return Optional.empty();
+      }
+      Change change =
+          Change.withoutFiles(
+              Change.Purpose.DOWNGRADE,
+              Protocol.downgraded(state, log.location()),
+              epochSlots(state.slots()));
+      Invariants.check(change, state);
+      if (write(change, attempt)) {
+        return Optional.of(state);
+      }
+    }
+  }
+
   /** The table's definition with the properties that our next commit will set. */
   public TableDefinition intendedDefinition() throws IOException {
     TableDefinition current = writableState().definition();
@@ -192,12 +217,15 @@ public final class Committer {
       log.catchUp();
     }
     TableState state = state();
-    Optional<String> reason = spec.whyUnwritable(state);
+    refuseFor(spec.whyUnwritable(state));
+    epochSlots(state.slots());
+    return state;
+  }
+
+  private void refuseFor(Optional<String> reason) throws Refusal {
     if (reason.isPresent()) {
       throw Refusal.incompatible(log.location() + ": " + reason.get());
     }
-    epochSlots(state.slots());
-    return state;
   }
 
   private TableDefinition definitionFor(List<Batch> batches) throws IOException {

@@ -5,7 +5,10 @@ import io.voltlake.connector.row.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +42,20 @@ public interface DataFiles {
   /** The same files, with this one now in memory, so that reading it waits for no store. */
   default DataFiles withFetched(DataFile file) throws IOException {
     return this;
+  }
+
+  /**
+   * Makes one file of several in a partition, without decoding their rows. Empty if any of them
+   * needs decoding, if they have too many row groups, or once {@code stopping} is true.
+   */
+  default Optional<NewFile> join(
+      TableDefinition table,
+      List<DataFile> inputs,
+      long mostRowGroups,
+      long createdMillis,
+      BooleanSupplier stopping)
+      throws IOException {
+    return Optional.empty();
   }
 
   /**

@@ -71,8 +71,8 @@ public final class Protocol {
         && properties.containsKey(VECTORS_ENABLED);
   }
 
-  /** The commit that takes the excess away. Refuses if the table's rows depend on it. */
-  public static Change downgrade(TableState table, String location) throws Refusal {
+  /** The definition with the excess switched off. Refuses if the table's rows depend on it. */
+  static TableDefinition downgraded(TableState table, String location) throws Refusal {
     boolean keepsVectors = mayMarkRows(table) && table.features().contains(VECTORS);
     Optional<String> obstacle = obstacle(table, keepsVectors);
     if (obstacle.isPresent()) {
@@ -85,10 +85,8 @@ public final class Protocol {
     if (!keepsVectors) {
       properties.remove(VECTORS_ENABLED);
     }
-    return Change.withoutFiles(
-        Change.Purpose.DOWNGRADE,
-        new TableDefinition(old.schema(), old.partitionColumns(), old.foreignColumns(), properties),
-        Map.of());
+    return new TableDefinition(
+        old.schema(), old.partitionColumns(), old.foreignColumns(), properties);
   }
 
   private static Optional<String> obstacle(TableState table, boolean keepsVectors) {
@@ -110,7 +108,7 @@ public final class Protocol {
         .findFirst()
         .map(
             name ->
-                "Voltlake cannot tell what the feature %s has left in the table. With Delta 4 or Databricks, run: ALTER TABLE ... DROP FEATURE %s, without TRUNCATE HISTORY."
+                "Voltlake cannot tell what the feature %s has left in the table. With Delta 4 or Databricks, run: ALTER TABLE ... DROP FEATURE %s, without TRUNCATE HISTORY. If it cannot be dropped, give the stream another table.name."
                     .formatted(name, name));
   }
 }

@@ -2,17 +2,17 @@ package io.voltlake.sink.cut;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Objects;
-import java.util.stream.Stream;
 import io.voltlake.sink.cut.ExportStatistics.Replica;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** An exact position that the lake has not been seen to reach yet. */
 final class WaitingCut {
@@ -70,8 +70,12 @@ final class WaitingCut {
     if (layout.version().equals(earlier.layout.version())
         && atBarrier.databaseStarted() == earlier.atBarrier.databaseStarted()) {
       idle.addAll(streams());
-      Stream.concat(exact.positions().keySet().stream(), earlier.exact.positions().keySet().stream())
-          .filter(source -> !Objects.equals(exact.positions().get(source), earlier.exact.positions().get(source)))
+      Stream.concat(
+              exact.positions().keySet().stream(), earlier.exact.positions().keySet().stream())
+          .filter(
+              source ->
+                  !Objects.equals(
+                      exact.positions().get(source), earlier.exact.positions().get(source)))
           .forEach(moved -> idle.remove(moved.stream()));
     }
     return idle;

@@ -3,8 +3,12 @@ package io.voltlake.sink.delta;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
-/** Who wrote a log entry, and whether it changed the rows that readers see. */
-record Authorship(boolean ours, boolean changesData, String description) {
+/**
+ * Who wrote a log entry, and whether it changed the rows that readers see.
+ *
+ * @param downgrade whether it is our downgrade, which does not count as {@code ours}
+ */
+record Authorship(boolean ours, boolean downgrade, boolean changesData, String description) {
   static Authorship of(long version, List<JsonNode> actions) {
     JsonNode info =
         actions.stream()
@@ -19,6 +23,7 @@ record Authorship(boolean ours, boolean changesData, String description) {
             .formatted(version, info.path("operation").asText("a commit"), engine, user);
     return new Authorship(
         engine.startsWith(StandaloneWriter.ENGINE),
+        engine.startsWith(VectorWriter.DOWNGRADING_ENGINE),
         actions.stream()
             .anyMatch(
                 action ->

@@ -70,6 +70,11 @@ public final class DeltaTableLog implements TableLog {
     return loaded().segment();
   }
 
+  /** Whether readers must still replay entries from before a downgrade. */
+  public boolean isDowngradedSinceCheckpoint() throws IOException {
+    return loaded().isDowngradedSinceCheckpoint();
+  }
+
   /** Makes later segments start from this checkpoint, so that they need no entry before it. */
   public void adopt(Checkpoint checkpoint) throws IOException {
     loaded().adopt(checkpoint);
@@ -141,6 +146,8 @@ public final class DeltaTableLog implements TableLog {
           "{}: another engine changed the table's data in {}. Exactly-once holds only for Voltlake's own commits; let no one else write here.",
           store.uri(""),
           author.description());
+    } else if (author.downgrade()) {
+      LOG.info("{}: the protocol was downgraded in {}.", store.uri(""), author.description());
     } else if (!author.ours()) {
       LOG.info(
           "{}: another engine committed {}, which changed no data.",

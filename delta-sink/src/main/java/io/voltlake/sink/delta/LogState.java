@@ -41,6 +41,7 @@ final class LogState {
   private Optional<Checkpoint> checkpoint = Optional.empty();
   private Optional<String> foreignChange = Optional.empty();
   private long version = -1;
+  private long lastDowngrade = -1;
   private long committedMillis;
   private byte[] head = new byte[0];
 
@@ -85,6 +86,8 @@ final class LogState {
     Authorship author = Authorship.of(version, actions);
     if (author.ours()) {
       foreignChange = Optional.empty();
+    } else if (author.downgrade()) {
+      lastDowngrade = version;
     } else if (author.changesData()) {
       noteForeignChange(author.description());
     }
@@ -206,6 +209,10 @@ final class LogState {
 
   LogSegment segment() {
     return new LogSegment(checkpoint, version);
+  }
+
+  boolean isDowngradedSinceCheckpoint() {
+    return lastDowngrade >= segment().firstEntry();
   }
 
   void adopt(Checkpoint newer) {

@@ -35,7 +35,7 @@ final class VectorWriter {
    * A downgrade does not count as a commit of ours. Ours would say that we have recorded any rows
    * that the other engine deleted, and that is left to the next real one.
    */
-  private static final String DOWNGRADING_ENGINE = "Voltlake-downgrade/";
+  static final String DOWNGRADING_ENGINE = "Voltlake-downgrade/";
 
   private final ObjectStore store;
   private final LogState state;

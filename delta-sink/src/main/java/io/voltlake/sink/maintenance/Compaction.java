@@ -124,8 +124,10 @@ public final class Compaction {
   @SuppressWarnings("try") // The shares have only to be held.
   private NewFile copy(TableDefinition definition, List<DataFile> inputs) throws IOException {
     FileCopier copier = new FileCopier(table, definition, stopping);
+    long rowGroups =
+        plannerFor(definition).rowGroupsWorthKeeping(inputs, definition.schema().size());
     if (!isQuick(inputs)) {
-      return copier.merge(table.files(), inputs, creationTime());
+      return copier.merge(table.files(), inputs, rowGroups, creationTime());
     }
     long bytes = CompactionPlanner.size(inputs);
     try (MergeBudget.Share held = budget.toFetch(bytes)) {
@@ -136,7 +138,7 @@ public final class Compaction {
       }
       long created = creationTime(); // This waits for the table's turn, so it takes no encoder.
       try (MergeBudget.Share encoder = budget.toEncode(bytes, definition.schema().size())) {
-        return copier.merge(fetched, inputs, created);
+        return copier.merge(fetched, inputs, rowGroups, created);
       }
     }
   }

@@ -41,6 +41,19 @@ record CompactionPlanner(long targetSize, int fanIn) {
   /** A footer has an entry for each column of each row group, and must fit in the heap. */
   private static final long MAX_BYTES_TIMES_COLUMNS = 1024L * (128 << 20);
 
+  /** Bounds on the footer of a file of the target size, where it keeps its inputs' row groups. */
+  private static final int MAX_ROW_GROUPS = 256;
+
+  private static final int MAX_COLUMN_CHUNKS = 8192;
+
+  /**
+   * How many row groups a merge may keep as they are. With more, they are too small on average, and
+   * the rows are encoded again into large ones. By default, 20 MB of inputs may have 40.
+   */
+  long rowGroupsWorthKeeping(List<DataFile> inputs, int columns) {
+    return size(inputs) * Math.min(MAX_ROW_GROUPS, MAX_COLUMN_CHUNKS / columns) / targetSize;
+  }
+
   /** The planner for a table of this many columns. A very wide table gets smaller files. */
   CompactionPlanner forColumns(int columns) {
     return new CompactionPlanner(Math.min(targetSize, MAX_BYTES_TIMES_COLUMNS / columns), fanIn);

@@ -1,15 +1,11 @@
 package io.voltlake.sink.maintenance;
 
-import io.voltlake.sink.commit.Change;
-import io.voltlake.sink.commit.Committer;
-import io.voltlake.sink.commit.Outcome;
 import io.voltlake.sink.commit.Protocol;
-import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.TableDefinition;
-import io.voltlake.sink.commit.TableLog;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.delta.LogSegment;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,63 +17,56 @@ import java.util.Optional;
  * version or a later one, and the history stays.
  */
 public final class Downgrade {
-  private record Done(String report, LogSegment segment, TableDefinition definition) {}
+  private record Done(
+      Optional<String> report,
+      boolean needsCheckpoint,
+      LogSegment segment,
+      TableDefinition definition) {}
 
   private Downgrade() {}
 
-  /** Says in a line what it did. */
+  /** Says what it did. A run that was cut off after its commit is finished by the next. */
   public static String run(OpenTable table) throws IOException {
-    Optional<Done> done =
+    Done done =
         table.inTurn(
             (committer, log) -> {
-              Optional<String> report = commit(committer);
-              return report.isEmpty()
-                  ? Optional.<Done>empty()
-                  : Optional.of(
-                      new Done(report.get(), log.segment(), committer.state().definition()));
+              Optional<TableState> upgraded = committer.downgrade();
+              TableState now = committer.state();
+              return new Done(
+                  upgraded.map(before -> describe(before, now) + warnOfChangedRows(now)),
+                  log.isDowngradedSinceCheckpoint(),
+                  log.segment(),
+                  now.definition());
             });
-    if (done.isEmpty()) {
-      return "nothing to do";
+    if (done.needsCheckpoint()) {
+      Checkpointing.write(table, done.segment(), done.definition());
     }
-    Checkpointing.write(table, done.get().segment(), done.get().definition());
-    return done.get().report();
+    return done.report()
+        .orElse(done.needsCheckpoint() ? "finished an earlier downgrade" : "nothing to do");
   }
 
-  /**
-   * Goes past the commit loop, which refuses such a table. That is safe because the entry changes
-   * no row and no progress, and stands only on the version that it was planned on.
-   */
-  private static Optional<String> commit(Committer committer) throws IOException {
-    TableLog log = committer.table().log();
-    log.catchUp();
-    TableState state = committer.state();
-    if (!committer.isOurs(state)) {
-      committer.writableState(); // Throws, with the reason.
-    }
-    Optional<String> excess = Protocol.excess(state);
-    if (excess.isEmpty()) {
-      return Optional.empty();
-    }
-    Change change = Protocol.downgrade(state, log.location());
-    List<String> removed =
-        state.definition().properties().keySet().stream()
-            .filter(key -> !change.definition().properties().containsKey(key))
+  private static String describe(TableState before, TableState now) {
+    List<String> unset =
+        before.definition().properties().keySet().stream()
+            .filter(key -> !now.definition().properties().containsKey(key))
             .toList();
-    Outcome outcome = log.commit(change);
-    if (outcome instanceof Outcome.Unknown unknown) {
-      throw unknown.cause();
-    } else if (outcome instanceof Outcome.Stale) {
-      throw Refusal.incompatible(
-          log.location() + ": another engine is committing to the table. Stop it, and try again.");
-    }
-    TableState now = committer.state();
-    return Optional.of(
-        "went from %s to (%d, %d) in version %d%s"
-            .formatted(
-                excess.get(),
-                now.readerVersion(),
-                now.writerVersion(),
-                now.version(),
-                removed.isEmpty() ? "" : ", and unset " + String.join(", ", removed)));
+    return "went from %s to (%d, %d) in version %d%s"
+        .formatted(
+            Protocol.excess(before).orElseThrow(),
+            now.readerVersion(),
+            now.writerVersion(),
+            now.version(),
+            unset.isEmpty() ? "" : ", and unset " + String.join(", ", unset));
+  }
+
+  /** The audit is right to fail after another engine's DELETE, and that should be no surprise. */
+  private static String warnOfChangedRows(TableState now) {
+    Instant nextSecond = Instant.ofEpochSecond(now.committedMillis() / 1000 + 1);
+    return now.foreignChange()
+        .map(
+            who ->
+                ". Before that, %s changed the table's data. This is not undone, and voltlake-check audit reports it. If you meant it, audit with --accept-before %s"
+                    .formatted(who, nextSecond))
+        .orElse("");
   }
 }

@@ -10,11 +10,12 @@ import io.voltlake.sink.commit.TableDefinition;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 
-/** Copies every row of some files into a new one, a block at a time. */
+/** Copies every row of some files into a new one, in bounded memory. */
 final class FileCopier {
   private final OpenTable table;
   private final TableDefinition source;
@@ -37,9 +38,21 @@ final class FileCopier {
         table.files(), inputs, target, rename, table.withCommitter(Committer::creationTime));
   }
 
-  /** Copies the rows as they are. {@code files} are the table's, perhaps with inputs fetched. */
-  NewFile merge(DataFiles files, List<DataFile> inputs, long createdMillis) throws IOException {
-    return copy(files, inputs, source, block -> block, createdMillis);
+  /**
+   * Copies the rows as they are, and without decoding them if that is possible.
+   *
+   * @param files the table's, perhaps with the inputs fetched
+   * @param mostRowGroups with more row groups than this, the inputs are decoded to make fewer
+   */
+  NewFile merge(DataFiles files, List<DataFile> inputs, long mostRowGroups, long createdMillis)
+      throws IOException {
+    Optional<NewFile> joined =
+        inputs.size() <= mostRowGroups
+            ? files.join(source, inputs, mostRowGroups, createdMillis, stopping)
+            : Optional.empty();
+    return joined.isPresent()
+        ? joined.get()
+        : copy(files, inputs, source, block -> block, createdMillis);
   }
 
   void checkNotStopping() throws InterruptedIOException {

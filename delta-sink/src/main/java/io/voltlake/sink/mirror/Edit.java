@@ -8,10 +8,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -23,15 +26,22 @@ import org.jspecify.annotations.Nullable;
  * at the end, marked files either get deletion vectors or are written again without those rows.
  */
 final class Edit implements Closeable {
+  private record Searched(MirrorFile file, KeyIndex.Search search) {}
+
+  /** Most keys are in the largest files, so those are asked first. */
+  private static final Comparator<Searched> LARGEST_FIRST =
+      Comparator.comparingInt(each -> -each.file().keys().rows());
+
   private final MirrorTable table;
   private final TableState basis;
   private final Layout layout;
   private final boolean startsEmpty;
   private final List<MirrorFile> before;
   private final List<MirrorFile> files;
-  private final List<KeyIndex.Search> searches;
+  private final Queue<MirrorFile> unreached = new PriorityQueue<>(MirrorFile.BY_FIRST_KEY);
+  private final List<Searched> reached = new ArrayList<>();
   private final Sorter rows = new Sorter();
-  private int foundIn = -1;
+  private @Nullable MirrorFile foundIn;
   private int foundRow;
 
   /** With {@code startsEmpty}, the rows that are put replace all that the mirror has. */
@@ -42,29 +52,37 @@ final class Edit implements Closeable {
     this.startsEmpty = startsEmpty;
     this.before = startsEmpty ? List.of() : table.files().of(basis);
     this.files = before.stream().map(MirrorFile::copy).toList();
-    this.searches = files.stream().map(file -> file.keys().search()).toList();
+    unreached.addAll(files);
   }
 
   boolean startsEmpty() {
     return startsEmpty;
   }
 
-  /** Goes to a key, and returns its row without values, if it has one. Keys must rise. */
-  @Nullable KeyedRow seek(KeyedRow key) throws IOException {
-    for (foundIn = 0; foundIn < files.size(); foundIn++) {
-      foundRow = searches.get(foundIn).find(key);
-      if (foundRow >= 0 && !files.get(foundIn).marked().get(foundRow)) {
-        return searches.get(foundIn).found();
+  /** Goes to a key, and returns the search that found its row, if it has one. Keys must rise. */
+  KeyIndex.@Nullable Search seek(KeyedRow row) throws IOException {
+    while (!unreached.isEmpty() && row.compareKey(unreached.element().keys().firstKey()) >= 0) {
+      MirrorFile file = unreached.remove();
+      reached.removeIf(passed -> row.compareKey(passed.file().keys().lastKey()) > 0);
+      reached.add(new Searched(file, file.keys().search()));
+      reached.sort(LARGEST_FIRST);
+    }
+    byte[] key = row.key();
+    for (Searched each : reached) {
+      foundRow = each.search().find(key);
+      if (foundRow >= 0 && !each.file().marked().get(foundRow)) {
+        foundIn = each.file();
+        return each.search();
       }
     }
-    foundIn = -1;
+    foundIn = null;
     return null;
   }
 
   /** Gives the key last sought this row, or none. */
   void put(@Nullable KeyedRow row) throws IOException {
-    if (foundIn >= 0) {
-      files.get(foundIn).marked().set(foundRow);
+    if (foundIn != null) {
+      foundIn.marked().set(foundRow);
     }
     if (row != null) {
       rows.add(row.bytes());
@@ -99,8 +117,12 @@ final class Edit implements Closeable {
             .filter(file -> startsEmpty || rewritten.contains(file.key()))
             .toList();
     try (SortedFiles added =
-        new SortedFiles(table.handle(), table.define(basis.definition(), layout))) {
-      added.write(rows.sorted(), others);
+        new SortedFiles(table.handle(), table.define(basis.definition(), layout), others)) {
+      Sorter.Cursor sorted = rows.sorted();
+      for (byte[] row = sorted.next(); row != null; row = sorted.next()) {
+        added.add(row);
+      }
+      added.finish();
       return table.commit(basis, layout, removed, added, marks, progress);
     }
   }

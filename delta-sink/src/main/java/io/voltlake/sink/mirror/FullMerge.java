@@ -11,14 +11,17 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges much of a mirror on another thread, while rounds go on. Rounds meanwhile only add marks to
@@ -29,37 +32,67 @@ final class FullMerge implements Closeable {
   private final Map<String, MirrorFile> inputs = new LinkedHashMap<>();
   private final SortedFiles outputs;
   private final CompletableFuture<Void> done;
+  private byte @Nullable [] nextSorted;
   private volatile boolean abandoned;
 
   FullMerge(
       TableHandle mirror, TableDefinition definition, List<MirrorFile> files, Executor thread) {
     this.definition = definition;
-    this.outputs = new SortedFiles(mirror, definition);
+    this.outputs = new SortedFiles(mirror, definition, new TreeSet<>(Arrays::compareUnsigned));
     files.forEach(file -> inputs.put(file.file().key(), file));
     this.done = CompletableFuture.runAsync(() -> run(mirror.files()), thread);
   }
 
+  /**
+   * Most rows are in files that do not overlap, which are in order when read one after the other.
+   * Only the rows of the other files are sorted, and slipped in between.
+   */
   private void run(DataFiles files) {
-    try (Sorter rows = new Sorter()) {
-      for (MirrorFile input : inputs.values()) {
-        stopIfAbandoned();
-        MirrorFiles.read(
-            files,
-            input.file(),
-            input.marked(),
-            definition.schema(),
-            Layout.of(definition),
-            rows::add);
+    List<MirrorFile> byLastKey = new ArrayList<>(inputs.values());
+    byLastKey.sort(Comparator.comparing(file -> file.keys().lastKey(), Arrays::compareUnsigned));
+    List<MirrorFile> apart = new ArrayList<>();
+    byte[] end = new byte[0];
+    try (Sorter others = new Sorter()) {
+      for (MirrorFile file : byLastKey) {
+        if (Arrays.compareUnsigned(file.keys().firstKey(), end) > 0) {
+          apart.add(file);
+          end = file.keys().lastKey();
+        } else {
+          read(files, file, others::add);
+        }
       }
-      Sorter.Cursor sorted = rows.sorted();
-      outputs.write(
-          () -> {
-            stopIfAbandoned();
-            return sorted.next();
-          },
-          new TreeSet<>(Arrays::compareUnsigned));
+      Sorter.Cursor sorted = others.sorted();
+      nextSorted = sorted.next();
+      for (MirrorFile file : apart) {
+        read(
+            files,
+            file,
+            row -> {
+              writeSorted(sorted, row);
+              outputs.add(row);
+            });
+      }
+      writeSorted(sorted, null);
+      outputs.finish();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private void read(DataFiles files, MirrorFile input, RowCodec.RowConsumer consumer)
+      throws IOException {
+    stopIfAbandoned();
+    MirrorFiles.read(
+        files, input.file(), input.marked(), definition.schema(), Layout.of(definition), consumer);
+  }
+
+  /** Writes the sorted rows that come before a row, or with null all that are left. */
+  private void writeSorted(Sorter.Cursor sorted, byte @Nullable [] before) throws IOException {
+    while (nextSorted != null
+        && (before == null || Arrays.compareUnsigned(nextSorted, before) < 0)) {
+      stopIfAbandoned();
+      outputs.add(nextSorted);
+      nextSorted = sorted.next();
     }
   }
 
@@ -110,11 +143,9 @@ final class FullMerge implements Closeable {
       for (SortedFiles.Written output : outputs.written()) {
         KeyIndex.Search search = output.keys().search();
         for (;
-            next != null && new KeyedRow(next).compareKey(output.keys().lastKey()) <= 0;
+            next != null && Arrays.compareUnsigned(next, output.keys().lastKey()) <= 0;
             next = sorted.next()) {
-          marks
-              .computeIfAbsent(output.file().path(), path -> new BitSet())
-              .set(search.find(new KeyedRow(next)));
+          marks.computeIfAbsent(output.file().path(), path -> new BitSet()).set(search.find(next));
         }
       }
     }

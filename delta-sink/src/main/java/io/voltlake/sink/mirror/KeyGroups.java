@@ -89,13 +89,16 @@ final class KeyGroups {
    * partition 2                         insert k     arrives first, and is stored
    * </pre>
    */
-  boolean areOlderThan(KeyedRow stored) {
+  boolean areOlderThan(KeyIndex.Search stored) throws IOException {
+    if (stored.partition() == KeyedRow.NO_PARTITION) {
+      return false;
+    }
     for (KeyedRow change : changes) {
       if (change.partition() == stored.partition()
           || (!change.isDeleted() && change.exportMicros() >= stored.exportMicros())) {
         return false;
       }
     }
-    return stored.partition() != KeyedRow.NO_PARTITION;
+    return true;
   }
 }

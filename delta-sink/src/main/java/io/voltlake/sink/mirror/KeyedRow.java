@@ -31,13 +31,13 @@ final class KeyedRow {
   static final int HEADER_BYTES = DELETED_AT + 1;
 
   private final byte[] bytes;
-  private final ByteBuffer view;
+
   private final int keyLength;
 
   KeyedRow(byte[] bytes) {
     this.bytes = bytes;
-    this.view = ByteBuffer.wrap(bytes);
-    this.keyLength = view.getInt(bytes.length - Integer.BYTES);
+
+    this.keyLength = ByteBuffer.wrap(bytes).getInt(bytes.length - Integer.BYTES);
   }
 
   static void putHeader(
@@ -55,10 +55,6 @@ final class KeyedRow {
     return bytes;
   }
 
-  int keyLength() {
-    return keyLength;
-  }
-
   byte[] key() {
     return Arrays.copyOf(bytes, keyLength);
   }
@@ -68,23 +64,15 @@ final class KeyedRow {
   }
 
   short partition() {
-    return view.getShort(keyLength + PARTITION_AT);
+    return ByteBuffer.wrap(bytes).getShort(keyLength + PARTITION_AT);
   }
 
   long exportMicros() {
-    return view.getLong(keyLength + TIME_AT);
+    return ByteBuffer.wrap(bytes).getLong(keyLength + TIME_AT);
   }
 
   boolean isDeleted() {
     return bytes[keyLength + DELETED_AT] != 0;
-  }
-
-  /** This row without its values, which is all that an index keeps. */
-  byte[] withoutValues() {
-    int end = keyLength + HEADER_BYTES;
-    byte[] shortened = Arrays.copyOf(bytes, end + Integer.BYTES);
-    ByteBuffer.wrap(shortened).putInt(end, keyLength);
-    return shortened;
   }
 
   ByteBuffer values() {

@@ -2,7 +2,6 @@ package io.voltlake.sink.mirror;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ final class MergePolicy {
   /** The files that have marks or overlap another, if it is time to merge them; else none. */
   static List<MirrorFile> fullMerge(List<MirrorFile> files) {
     List<MirrorFile> byKey = new ArrayList<>(files);
-    byKey.sort(Comparator.comparing(file -> file.keys().firstKey(), Arrays::compareUnsigned));
+    byKey.sort(MirrorFile.BY_FIRST_KEY);
     Map<String, MirrorFile> untidy = new LinkedHashMap<>();
     List<MirrorFile> open = new ArrayList<>();
     int deepest = 0;

@@ -234,7 +234,7 @@ public final class Mirror implements Closeable {
         return Outcome.ROWS_ABSENT;
       }
       for (KeyGroups key = new KeyGroups(changes.sorted()); key.advance(); ) {
-        KeyedRow stored = edit.seek(key.any());
+        KeyIndex.Search stored = edit.seek(key.any());
         if (to.whole() || stored == null || !key.areOlderThan(stored)) {
           edit.put(key.afterChanges());
         }

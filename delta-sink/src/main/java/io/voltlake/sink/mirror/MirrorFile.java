@@ -1,7 +1,9 @@
 package io.voltlake.sink.mirror;
 
 import io.voltlake.sink.commit.DataFile;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 
 /**
  * A live file of a mirror.
@@ -13,6 +15,9 @@ record MirrorFile(DataFile file, KeyIndex keys, BitSet marked) {
   static final int MAX_ROWS = 1 << 18;
 
   static final long MAX_BYTES = 32 << 20;
+
+  static final Comparator<MirrorFile> BY_FIRST_KEY =
+      Comparator.comparing(file -> file.keys().firstKey(), Arrays::compareUnsigned);
 
   int liveRows() {
     return keys.rows() - marked.cardinality();

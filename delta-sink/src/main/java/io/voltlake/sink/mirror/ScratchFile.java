@@ -42,22 +42,29 @@ final class ScratchFile implements Closeable {
   void append(byte[] record) throws IOException {
     int length = Integer.BYTES + record.length;
     if (unwritten == null || unwritten.remaining() < length) {
-      flush();
-      unwritten = ByteBuffer.allocate(Math.max(length, WRITE_BUFFER_BYTES));
+      write();
+      if (unwritten == null || unwritten.capacity() < length) {
+        unwritten = ByteBuffer.allocate(Math.max(length, WRITE_BUFFER_BYTES));
+      }
     }
     unwritten.putInt(record.length).put(record);
     size += length;
   }
 
-  /** Makes what was appended readable. */
+  /** Makes what was appended readable, and gives up the buffer. */
   void flush() throws IOException {
+    write();
+    unwritten = null;
+  }
+
+  private void write() throws IOException {
     try {
       if (unwritten != null) {
         unwritten.flip();
         while (unwritten.hasRemaining()) {
           channel.write(unwritten);
         }
-        unwritten = null;
+        unwritten.clear();
       }
     } catch (IOException e) {
       throw explained(e);
@@ -112,10 +119,10 @@ final class ScratchFile implements Closeable {
       return true;
     }
 
-    /** Compares the start of the record with some bytes. */
-    int compareStart(byte[] bytes, int length) {
-      int to = Math.min(start + length, buffer.position());
-      return Arrays.compareUnsigned(buffer.array(), start, to, bytes, 0, length);
+    /** The one record between two positions. The next read overwrites it. */
+    ByteBuffer recordAt(long from, long to) throws IOException {
+      between(from, to).advance();
+      return buffer.slice(start, buffer.position() - start);
     }
 
     byte[] copy() {

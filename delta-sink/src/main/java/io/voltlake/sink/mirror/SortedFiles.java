@@ -23,64 +23,42 @@ final class SortedFiles implements Closeable {
 
   private final TableHandle mirror;
   private final TableDefinition definition;
+  private final NavigableSet<byte[]> others;
   private final RowCodec codec;
   private final List<Written> written = new ArrayList<>();
   private final List<KeyIndex> owned = new ArrayList<>();
-
-  SortedFiles(TableHandle mirror, TableDefinition definition) {
-    this.mirror = mirror;
-    this.definition = definition;
-    this.codec = new RowCodec(Layout.of(definition));
-  }
+  private @Nullable Open open;
 
   /**
    * @param others the first keys of files that stay. A file that is large enough ends before the
    *     next of these, so that the ranges of files stay apart and readers can skip them
    */
-  void write(Sorter.Cursor rows, NavigableSet<byte[]> others) throws IOException {
-    byte[] next = rows.next();
-    while (next != null) {
-      next = writeOne(next, rows, others);
-    }
+  SortedFiles(TableHandle mirror, TableDefinition definition, NavigableSet<byte[]> others) {
+    this.mirror = mirror;
+    this.definition = definition;
+    this.others = others;
+    this.codec = new RowCodec(Layout.of(definition));
   }
 
-  /** Returns the first row of the next file. */
-  private byte @Nullable [] writeOne(byte[] first, Sorter.Cursor rows, NavigableSet<byte[]> others)
-      throws IOException {
-    KeyIndex keys = new KeyIndex();
-    owned.add(keys);
-    BlockBuilder block = new BlockBuilder(definition.schema());
-    byte[] next = first;
-    try (DataFiles.Writer writer = mirror.createFile(definition, null)) {
-      byte[] limit = null;
-      long bytes = 0;
-      long bytesWritten = 0;
-      while (next != null
-          && keys.rows() < MirrorFile.MAX_ROWS
-          && bytes < MirrorFile.MAX_BYTES
-          && (limit == null || Arrays.compareUnsigned(next, limit) < 0)) {
-        KeyedRow row = new KeyedRow(next);
-        codec.decode(row, block);
-        keys.add(row);
-        bytes += next.length;
-        if (keys.rows() == MirrorFile.MAX_ROWS / 4) {
-          limit = others.higher(next);
-        }
-        if (block.rows() == BLOCK_ROWS || bytes - bytesWritten >= BLOCK_BYTES) {
-          writer.write(block.build());
-          bytesWritten = bytes;
-        }
-        next = rows.next();
-      }
-      if (!keys.isSorted()) {
-        throw new IllegalStateException(
-            "a bug in Voltlake was caught: a mirror would hold a key twice");
-      }
-      writer.write(block.build());
-      keys.finish();
-      written.add(new Written(writer.finish(), keys));
+  void add(byte[] row) throws IOException {
+    if (open != null && !open.hasRoomFor(row)) {
+      finish();
     }
-    return next;
+    if (open == null) {
+      KeyIndex keys = new KeyIndex();
+      owned.add(keys);
+      open = new Open(keys, mirror.createFile(definition, null));
+    }
+    open.add(row);
+  }
+
+  /** Ends the file that is being written, if there is one. */
+  void finish() throws IOException {
+    if (open != null) {
+      written.add(open.finish());
+      open.writer.close();
+      open = null;
+    }
   }
 
   List<Written> written() {
@@ -99,5 +77,54 @@ final class SortedFiles implements Closeable {
       keys.close();
     }
     owned.clear();
+    if (open != null) {
+      open.writer.close();
+      open = null;
+    }
+  }
+
+  /** The file that is being written. */
+  private final class Open {
+    private final KeyIndex keys;
+    private final DataFiles.Writer writer;
+    private final BlockBuilder block = new BlockBuilder(definition.schema());
+    private byte @Nullable [] limit;
+    private long bytes;
+    private long bytesWritten;
+
+    Open(KeyIndex keys, DataFiles.Writer writer) {
+      this.keys = keys;
+      this.writer = writer;
+    }
+
+    boolean hasRoomFor(byte[] row) {
+      return keys.rows() < MirrorFile.MAX_ROWS
+          && bytes < MirrorFile.MAX_BYTES
+          && (limit == null || Arrays.compareUnsigned(row, limit) < 0);
+    }
+
+    void add(byte[] encoded) throws IOException {
+      KeyedRow row = new KeyedRow(encoded);
+      codec.decode(row, block);
+      keys.add(row);
+      bytes += encoded.length;
+      if (keys.rows() == MirrorFile.MAX_ROWS / 4) {
+        limit = others.higher(encoded);
+      }
+      if (block.rows() == BLOCK_ROWS || bytes - bytesWritten >= BLOCK_BYTES) {
+        writer.write(block.build());
+        bytesWritten = bytes;
+      }
+    }
+
+    Written finish() throws IOException {
+      if (!keys.isSorted()) {
+        throw new IllegalStateException(
+            "a bug in Voltlake was caught: a mirror would hold a key twice");
+      }
+      writer.write(block.build());
+      keys.finish();
+      return new Written(writer.finish(), keys);
+    }
   }
 }

@@ -13,11 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class Sorter implements Closeable {
   static final int MEMORY_BYTES = 12 << 20;
   private static final int OBJECT_OVERHEAD = 24;
-  private static final int TELLING_BYTES = 5;
-
-  /** Enough for all the records that fit in memory. */
-  private static final int PLACE_BITS = 23;
-
   private static final int READ_BUFFER_BYTES = 16 << 10;
 
   /** Records in order. */
@@ -34,6 +29,7 @@ final class Sorter implements Closeable {
   private final List<Spilled> runs = new ArrayList<>();
   private @Nullable ScratchFile scratch;
   private byte[] lastSpilled = new byte[0];
+  private long runStart;
   private long heldBytes;
   private int largest;
 
@@ -46,8 +42,14 @@ final class Sorter implements Closeable {
   }
 
   void add(byte[] record) throws IOException {
-    held.add(record);
     largest = Math.max(largest, record.length);
+    if (scratch != null && held.isEmpty() && continuesRun(record)) {
+      // Input that arrives in order makes one long run, and need not wait in the heap.
+      scratch.append(record);
+      lastSpilled = record;
+      return;
+    }
+    held.add(record);
     heldBytes += record.length + OBJECT_OVERHEAD;
     if (heldBytes >= memoryBytes) {
       spill();
@@ -57,23 +59,22 @@ final class Sorter implements Closeable {
   /** May be called once, after the last record was added. */
   Cursor sorted() throws IOException {
     if (scratch == null) {
-      sortHeld();
+      held.sort(Arrays::compareUnsigned);
       Iterator<byte[]> records = held.iterator();
       return () -> records.hasNext() ? records.next() : null;
     }
     spill();
+    endRun(scratch);
     // Each run that is being merged holds a buffer and a record.
     int most = Math.max(2, memoryBytes / (2 * Math.max(largest, READ_BUFFER_BYTES)));
     while (runs.size() > most) {
       List<Spilled> some = runs.subList(0, most);
       Cursor merged = merge(scratch, some);
-      long from = scratch.size();
       for (byte[] record = merged.next(); record != null; record = merged.next()) {
         scratch.append(record);
       }
-      scratch.flush();
       some.clear();
-      runs.add(new Spilled(from, scratch.size()));
+      endRun(scratch);
     }
     return merge(scratch, runs);
   }
@@ -84,50 +85,26 @@ final class Sorter implements Closeable {
     } else if (scratch == null) {
       scratch = new ScratchFile();
     }
-    sortHeld();
-    // Input that arrives in order makes one long run, which needs no merging.
-    boolean continues = !runs.isEmpty() && Arrays.compareUnsigned(lastSpilled, held.get(0)) <= 0;
-    long from = continues ? runs.remove(runs.size() - 1).from() : scratch.size();
+    held.sort(Arrays::compareUnsigned);
+    if (!continuesRun(held.get(0))) {
+      endRun(scratch);
+    }
     for (byte[] record : held) {
       scratch.append(record);
     }
-    scratch.flush();
-    runs.add(new Spilled(from, scratch.size()));
     lastSpilled = held.get(held.size() - 1);
     held.clear();
     heldBytes = 0;
   }
 
-  /**
-   * Comparing records that lie all over the heap is slow. So numbers are sorted instead, each made
-   * of a record's first few telling bytes and its place, and only ties compare whole records.
-   */
-  private void sortHeld() {
-    byte[][] records = held.toArray(byte[][]::new);
-    int shared = records.length == 0 ? 0 : records[0].length;
-    for (byte[] record : records) {
-      int differsAt =
-          Arrays.mismatch(records[0], 0, shared, record, 0, Math.min(shared, record.length));
-      shared = differsAt < 0 ? shared : differsAt;
-    }
-    long[] order = new long[records.length];
-    for (int place = 0; place < order.length; place++) {
-      long start = 0;
-      for (int at = shared; at < shared + TELLING_BYTES; at++) {
-        start = start << Byte.SIZE | (at < records[place].length ? records[place][at] & 0xff : 0);
-      }
-      order[place] = start << PLACE_BITS | place;
-    }
-    Arrays.sort(order);
-    for (int to = 0, from = 0; to < order.length; to++) {
-      held.set(to, records[(int) order[to] & ((1 << PLACE_BITS) - 1)]);
-      if (to + 1 == order.length || order[to + 1] >> PLACE_BITS != order[from] >> PLACE_BITS) {
-        if (to > from) {
-          held.subList(from, to + 1).sort(Arrays::compareUnsigned);
-        }
-        from = to + 1;
-      }
-    }
+  private boolean continuesRun(byte[] record) {
+    return Arrays.compareUnsigned(lastSpilled, record) <= 0;
+  }
+
+  private void endRun(ScratchFile file) throws IOException {
+    file.flush();
+    runs.add(new Spilled(runStart, file.size()));
+    runStart = file.size();
   }
 
   private static Cursor merge(ScratchFile file, List<Spilled> runs) throws IOException {

@@ -23,10 +23,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A stream's table as of one version, as a mirror reads it. */
 final class StreamView {
+  /** Those of VoltDB's columns that a change is read with. They come first, in this order. */
+  private static final List<Column> NEEDED =
+      Stream.of(
+              Schema.PARTITION_ID,
+              Schema.SEQUENCE_NUMBER,
+              Schema.EXPORT_TIMESTAMP,
+              Schema.OPERATION)
+          .map(Schema.METADATA::get)
+          .toList();
+
   private final DataFiles reader;
   private final List<DataFile> files;
   private final Schema schema;
@@ -184,7 +195,7 @@ final class StreamView {
       Optional.ofNullable(ranges.get(row.partition()))
           .ifPresent(range -> range.takes(row.sequence(), row.micros()));
     }
-    Schema columns = layout.readableFrom(schema, Schema.METADATA);
+    Schema columns = layout.readableFrom(schema, NEEDED);
     RowCodec codec = new RowCodec(layout);
     Thinning changes = new Thinning(consumer);
     // The rows wanted are mostly the newest, and we know how many there are. Stopping once all are
@@ -213,12 +224,12 @@ final class StreamView {
 
   private static boolean takes(
       Map<Long, Range> ranges, Set<ErasedRows.Identity> gone, Block block, int row) {
-    long partition = block.column(Schema.PARTITION_ID).getLong(row);
-    long sequence = block.column(Schema.SEQUENCE_NUMBER).getLong(row);
-    long micros = block.column(Schema.EXPORT_TIMESTAMP).getLong(row);
+    long partition = block.column(0).getLong(row);
+    long sequence = block.column(1).getLong(row);
+    long micros = block.column(2).getLong(row);
     Range range = ranges.get(partition);
     return range != null
-        && !block.column(Schema.SEQUENCE_NUMBER).isNull(row)
+        && !block.column(1).isNull(row)
         && (gone.isEmpty() || !gone.contains(new ErasedRows.Identity(partition, sequence, micros)))
         && range.takes(sequence, micros);
   }

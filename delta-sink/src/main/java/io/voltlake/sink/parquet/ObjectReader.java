@@ -30,9 +30,13 @@ public class ObjectReader extends InputStream {
     this.size = size;
   }
 
-  /** A reader that has the whole object already, from one request. */
-  static ObjectReader fetched(ObjectStore store, String key, int size) throws IOException {
-    ObjectReader reader = new ObjectReader(store, key, size, size);
+  /** A reader that has this range in memory: this one, or else a new one, after one request. */
+  ObjectReader holding(long start, int length) throws IOException {
+    if (start >= windowStart && start + length <= windowStart + window.length) {
+      return this;
+    }
+    ObjectReader reader = new ObjectReader(store, key, size, length);
+    reader.seek(start);
     reader.read();
     return reader;
   }

@@ -5,12 +5,16 @@ import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DataFiles;
 import io.voltlake.sink.commit.DeletionVector;
 import io.voltlake.sink.commit.IdentityRange;
+import io.voltlake.sink.commit.NewFile;
 import io.voltlake.sink.commit.TableDefinition;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +59,30 @@ public final class ParquetFiles implements DataFiles {
   public DataFiles withFetched(DataFile file) throws IOException {
     String key = FileNames.keyIn(store, file.key());
     Map<String, ObjectReader> more = new HashMap<>(fetched);
-    more.put(key, ObjectReader.fetched(store, key, Math.toIntExact(file.size())));
+    more.put(key, bytesOf(key, file.size()).holding(0, Math.toIntExact(file.size())));
     return new ParquetFiles(store, compression, more);
+  }
+
+  @Override
+  public Optional<NewFile> join(
+      TableDefinition table,
+      List<DataFile> inputs,
+      long mostRowGroups,
+      long createdMillis,
+      BooleanSupplier stopping)
+      throws IOException {
+    String partitionValue = inputs.get(0).partitionValue();
+    String key = FileNames.newKey(table, partitionValue, createdMillis);
+    try (FileJoiner joiner =
+        new FileJoiner(store, key, table.schema(), compression, mostRowGroups)) {
+      for (DataFile input : inputs) {
+        if (stopping.getAsBoolean()
+            || !joiner.append(input, bytesOf(FileNames.keyIn(store, input.key()), input.size()))) {
+          return Optional.empty();
+        }
+      }
+      return Optional.of(joiner.finish(partitionValue, createdMillis));
+    }
   }
 
   private ObjectReader bytesOf(String key, long size) {

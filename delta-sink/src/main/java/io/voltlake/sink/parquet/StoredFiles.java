@@ -63,6 +63,20 @@ final class StoredFiles {
         cause);
   }
 
+  static SeekableInputStream seekable(ObjectReader reader) {
+    return new DelegatingSeekableInputStream(reader) {
+      @Override
+      public long getPos() {
+        return reader.getPos();
+      }
+
+      @Override
+      public void seek(long position) {
+        reader.seek(position);
+      }
+    };
+  }
+
   private record Input(ObjectReader reader, String key, long size) implements InputFile {
     @Override
     public long getLength() {
@@ -71,17 +85,7 @@ final class StoredFiles {
 
     @Override
     public SeekableInputStream newStream() {
-      return new DelegatingSeekableInputStream(reader) {
-        @Override
-        public long getPos() {
-          return reader.getPos();
-        }
-
-        @Override
-        public void seek(long position) {
-          reader.seek(position);
-        }
-      };
+      return seekable(reader);
     }
 
     @Override

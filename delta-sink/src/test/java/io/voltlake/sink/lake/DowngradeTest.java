@@ -7,7 +7,11 @@ import static io.voltlake.sink.lake.TestLake.STREAM;
 import static io.voltlake.sink.lake.TestLake.range;
 import static io.voltlake.sink.lake.TestLake.send;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.voltlake.check.audit.Audit;
+import io.voltlake.check.audit.Fault;
+import io.voltlake.check.table.TableLocation;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Protocol;
@@ -18,6 +22,7 @@ import io.voltlake.sink.maintenance.OpenTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +62,7 @@ class DowngradeTest extends OnDisk {
         feature,
         "voltlake downgrade orders");
 
-    assertThat(downgrade()).contains("to (1, 2)", "unset " + property);
+    assertThat(downgrade()).contains("to (1, 2)", "unset " + property).doesNotContain("audit");
     assertThat(lakes.logFile(lakes.table().version(), "checkpoint.parquet")).exists();
     assertThat(downgrade()).isEqualTo("nothing to do");
     assertThat(send(owner, sequence(2, 5, START)).stored()).isEqualTo(2);
@@ -66,7 +71,40 @@ class DowngradeTest extends OnDisk {
   }
 
   @Test
-  void doesNotHideTheRowsThatTheOtherEngineDeleted() throws IOException {
+  void plansAgainWhenAnotherEngineCommitsFirst() throws IOException {
+    send(lakes.guest(), sequence(1, 3, START));
+    lakes.commitAsStranger(protocol(1, 4, ""));
+    Path next = lakes.logFile(lakes.table().version() + 1, "json");
+    Lake overtaken =
+        lakes.watchedOwner(
+            (verb, key) -> {
+              if (verb.equals("putIfAbsent") && next.endsWith(key) && !Files.exists(next)) {
+                lakes.setPropertyAsStranger("delta.enableChangeDataFeed", "true");
+              }
+            });
+
+    assertThat(Downgrade.run(overtaken.table(STREAM))).contains("unset delta.enableChangeDataFeed");
+  }
+
+  @Test
+  void aSecondRunWritesTheCheckpointThatTheFirstCouldNot() throws IOException {
+    Lake owner = lakes.owner(1);
+    send(owner, sequence(1, 3, START));
+    lakes.commitAsStranger(protocol(1, 4, ""));
+    Path inTheWay = lakes.logFile(lakes.table().version() + 1, "checkpoint.parquet");
+    Files.createDirectories(inTheWay.resolve("child"));
+    assertThatThrownBy(this::downgrade).isInstanceOf(IOException.class);
+    Files.move(inTheWay, root.resolve("_away"));
+    send(owner, sequence(4, 5, START));
+
+    assertThat(downgrade()).isEqualTo("finished an earlier downgrade");
+    assertThat(lakes.logFile(lakes.table().version(), "checkpoint.parquet")).isRegularFile();
+    assertThat(downgrade()).isEqualTo("nothing to do");
+    assertThat(lakes.ids()).isEqualTo(range(1, 5));
+  }
+
+  @Test
+  void doesNotHideTheRowsThatTheOtherEngineDeleted() throws IOException, InterruptedException {
     Lake lake = lakes.guest();
     send(lake, sequence(1, 3, START));
     DataFile first = List.copyOf(lake.table(STREAM).refresh().files().values()).get(0);
@@ -74,8 +112,13 @@ class DowngradeTest extends OnDisk {
     lakes.commitAsStranger(
         protocol(1, 4, ""),
         "{\"remove\":{\"path\":\"%s\",\"dataChange\":true}}".formatted(first.path()));
-    downgrade();
+    String report = downgrade();
 
+    assertThat(report).contains("version 3 (TEST by Stranger/1) changed", "--accept-before");
+    TableLocation table = TableLocation.of(lakes.directory());
+    Instant advised = Instant.parse(report.substring(report.lastIndexOf(' ') + 1));
+    assertThat(Audit.of(table).faults()).containsExactlyInAnyOrder(Fault.GAP, Fault.FOREIGN_COMMIT);
+    assertThat(new Audit(table, advised, line -> {}).alone().faults()).isEmpty();
     assertThat(lakes.guest().status(STREAM).orElseThrow().gaps())
         .containsExactly(new Gap(0, 1, 3, 3));
     Lake halting = lakes.set("foreign.changes", "halt").guest();

@@ -1,6 +1,7 @@
 package io.voltlake.sink.simulation;
 
 import static io.voltlake.sink.simulation.SimulatedVolt.STREAM;
+import static io.voltlake.sink.simulation.TableHistory.idOf;
 
 import io.voltlake.sink.commit.Gap;
 import io.voltlake.sink.commit.Ledger;
@@ -93,13 +94,6 @@ final class Guarantees implements Actor {
       }
     }
     return ids;
-  }
-
-  static Id idOf(Map<String, Object> row) {
-    return new Id(
-        (Long) row.get("volt_partition_id"),
-        (Long) row.get("volt_export_sequence_number"),
-        (Long) row.get("volt_export_timestamp"));
   }
 
   /** The stream's own values, under the names that they had before a migration set them aside. */

@@ -7,6 +7,7 @@ import io.voltlake.connector.row.ColumnType;
 import io.voltlake.sink.config.SettingsException;
 import io.voltlake.sink.lake.Lake;
 import io.voltlake.sink.maintenance.Compaction;
+import io.voltlake.sink.maintenance.Downgrade;
 import io.voltlake.sink.maintenance.Migration;
 import io.voltlake.sink.maintenance.Vacuum;
 import io.voltlake.sink.retract.Retraction;
@@ -85,6 +86,8 @@ record Operator(World world, SimulatedVolt volt, Sender sender) implements Actor
     Matcher advice = ADVICE.matcher(world.lastFailure());
     if (advice.find()) {
       migrate(ColumnType.valueOf(advice.group(1)));
+    } else if (world.lastFailure().endsWith("run: voltlake downgrade " + STREAM)) {
+      run("downgrade", (process, lake) -> Downgrade.run(lake.table(STREAM)));
     }
   }
 

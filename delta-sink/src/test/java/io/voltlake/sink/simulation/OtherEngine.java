@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 
 /**
  * An engine such as Spark, which knows Delta's protocol and nothing of ours. It checkpoints, cleans
- * the log, optimises and restores.
+ * the log, optimises and restores. In some runs it also upgrades the protocol.
  */
 final class OtherEngine implements Actor {
   /** No statistics, which the protocol allows. */
@@ -55,14 +55,18 @@ final class OtherEngine implements Actor {
               "STRINGS",
               "(MAP) { repeated group key_value { required binary key (STRING); optional binary value (STRING); } }");
 
+  private static final String CHANGE_FEED = "delta.enableChangeDataFeed";
+
   private final World world;
   private final TableHistory table;
   private final ObjectStore store;
+  private final boolean upgrades;
 
   /** The newest action on each file, slot and the like: what a checkpoint holds. */
   private final Map<String, JsonNode> newest = new LinkedHashMap<>();
 
-  OtherEngine(World world) {
+  OtherEngine(World world, boolean upgrades) {
+    this.upgrades = upgrades;
     this.world = world;
     this.table = world.table(STREAM);
     this.store = world.bucket.reliable().at(STREAM);
@@ -70,7 +74,11 @@ final class OtherEngine implements Actor {
 
   @Override
   public void start() {
+    table.onCommit(this::checkProtocolWasKept);
     table.onCommit(commit -> commit.actions().forEach(this::note));
+    if (upgrades) {
+      world.sometimes(4, this::turnOnChangeFeed);
+    }
     for (World.Work work :
         List.<World.Work>of(this::checkpointAndClean, this::optimise, this::restore)) {
       if (world.random.nextInt(3) == 0) {
@@ -82,6 +90,36 @@ final class OtherEngine implements Actor {
               }
             });
       }
+    }
+  }
+
+  /** Runs before the commit is noted, so it sees the protocol that the commit followed. */
+  private void checkProtocolWasKept(Commit commit) {
+    world.require(
+        commit.purpose().isEmpty() || isUpgraded() == commit.purpose().equals("downgrade"),
+        "protocol: a commit to %s ignored the table's protocol".formatted(commit.purpose()));
+    if (commit.purpose().equals("downgrade")) {
+      JsonNode expected = table.at(commit.version() - 1).metadata().deepCopy();
+      expected.withObjectProperty("configuration").remove(CHANGE_FEED);
+      world.require(
+          expected.get("configuration").equals(commit.metadata().get("configuration")),
+          "protocol: a downgrade left the feature on, or changed other properties");
+    }
+  }
+
+  private boolean isUpgraded() {
+    return newest.containsKey("protocol")
+        && newest.get("protocol").at("/protocol/minWriterVersion").asInt() > 2;
+  }
+
+  private void turnOnChangeFeed() throws IOException {
+    if (table.latest().version() >= 0) {
+      JsonNode metadata = table.latest().metadata().deepCopy();
+      metadata.withObjectProperty("configuration").put(CHANGE_FEED, "true");
+      JsonNode protocol =
+          JSON.createObjectNode().put("minReaderVersion", 1).put("minWriterVersion", 4);
+      commit(
+          "SET TBLPROPERTIES", List.of(action("protocol", protocol), action("metaData", metadata)));
     }
   }
 
@@ -181,7 +219,6 @@ final class OtherEngine implements Actor {
       throws IOException {
     boolean dataChange = operation.equals("RESTORE");
     List<JsonNode> actions = new ArrayList<>();
-    actions.add(action("commitInfo", JSON.createObjectNode().put("operation", operation)));
     for (String path : removed) {
       ObjectNode remove = JSON.createObjectNode().put("path", path).put("dataChange", dataChange);
       actions.add(action("remove", remove.put("deletionTimestamp", world.scheduler.now())));
@@ -189,7 +226,13 @@ final class OtherEngine implements Actor {
     for (JsonNode add : added) {
       actions.add(action("add", add.<ObjectNode>deepCopy().put("dataChange", dataChange)));
     }
-    String entry = actions.stream().map(action -> action + "\n").collect(Collectors.joining());
+    commit(operation, actions);
+  }
+
+  private void commit(String operation, List<JsonNode> actions) throws IOException {
+    JsonNode info = action("commitInfo", JSON.createObjectNode().put("operation", operation));
+    String entry =
+        info + "\n" + actions.stream().map(action -> action + "\n").collect(Collectors.joining());
     store.putIfAbsent(
         "_delta_log/%020d.json".formatted(table.latest().version() + 1), entry.getBytes(UTF_8));
     world.count("another engine's " + operation);

@@ -68,7 +68,7 @@ final class PersonalData implements Actor {
     if (isOn(world)) {
       world
           .table(SimulatedVolt.STREAM + "_erased")
-          .onCommit(commit -> commit.rows().forEach(row -> listed.add(Guarantees.idOf(row))));
+          .onCommit(commit -> commit.rows().forEach(row -> listed.add(TableHistory.idOf(row))));
       world.sometimes(8, this::erase);
     }
   }
@@ -88,7 +88,7 @@ final class PersonalData implements Actor {
   private void erase() {
     List<SimulatedVolt.Row> all =
         world.table(SimulatedVolt.STREAM).latest().rows().stream()
-            .map(row -> volt.exported().get(Guarantees.idOf(row)))
+            .map(row -> volt.exported().get(TableHistory.idOf(row)))
             .toList();
     if (all.isEmpty()) {
       return;
@@ -120,7 +120,7 @@ final class PersonalData implements Actor {
 
   private Set<Rows.Id> matching(SimulatedVolt.Row chosen) {
     return world.table(SimulatedVolt.STREAM).latest().rows().stream()
-        .map(Guarantees::idOf)
+        .map(TableHistory::idOf)
         .filter(id -> id.sequence() == chosen.id().sequence())
         .collect(Collectors.toSet());
   }

@@ -37,7 +37,7 @@ final class Simulation {
                 ? new Kafka(world, volt, daemons, sender)
                 : new Connector(world, volt, daemons, sender),
             new Operator(world, volt, sender),
-            new OtherEngine(world));
+            new OtherEngine(world, seed % 4 == 3));
   }
 
   /** A run with other actors, which bring their own checks. */

@@ -41,6 +41,7 @@ class SimulationTest {
       assertThat(reached)
           .containsKeys(
               "a commit to compact",
+              "a commit to downgrade",
               "a commit to erase",
               "a commit to expire",
               "a purge",

@@ -40,12 +40,22 @@ record Weather(int latency, double faultRate, long skew, long retention, long st
 
   Map<String, String> settings() {
     return Map.of(
-        "lake.uri", "/simulated",
-        "writer.lease", "2s",
-        "compaction.min.files", "3",
-        "checkpoint.interval", "3",
-        "vacuum.interval", retention / 2 + "ms",
-        "retention.files", retention + "ms",
-        "retention.log", retention + "ms");
+        "lake.uri",
+        "/simulated",
+        "writer.lease",
+        "2s",
+        "compaction.min.files",
+        "3",
+        // Under the smaller target, merges copy row groups and do not decode them.
+        "compaction.target.size",
+        stageBytes % 2 == 0 ? "256KB" : "128MB",
+        "checkpoint.interval",
+        "3",
+        "vacuum.interval",
+        retention / 2 + "ms",
+        "retention.files",
+        retention + "ms",
+        "retention.log",
+        retention + "ms");
   }
 }

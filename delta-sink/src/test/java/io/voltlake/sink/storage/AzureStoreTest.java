@@ -94,16 +94,7 @@ class AzureStoreTest extends ObjectStoreContract {
             Fault.throttle(),
             Fault.loseReply(),
             Fault.applyLate(Duration.ofMillis(50)));
-    store.put("taken", bytes("theirs"));
-    for (Fault fault : faults) {
-      String key = "entry" + faults.indexOf(fault);
-      FaultProxy.Rule rule = proxy.inject(Request.first(3), fault);
-      assertThat(store.putIfAbsent(key, bytes("ours"))).isTrue();
-      assertThat(rule.hits()).isEqualTo(3);
-      assertThat(store.read(key)).contains(bytes("ours"));
-      proxy.inject(Request.first(2), fault);
-      assertThat(store.putIfAbsent("taken", bytes("ours"))).isFalse();
-    }
+    assertEntriesAreResent(proxy, faults);
   }
 
   @Test

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.voltlake.check.minio.Fault;
+import io.voltlake.check.minio.FaultProxy;
+import io.voltlake.check.minio.Request;
 import io.voltlake.sink.storage.ObjectStore.Entry;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -159,6 +162,21 @@ abstract class ObjectStoreContract {
     assertThatThrownBy(() -> table.read("a/../../secret")).hasMessageContaining("outside");
     table.close();
     assertThat(store.read("secret")).isPresent();
+  }
+
+  /** Through each fault, a new key is won and a key that is taken is lost. */
+  void assertEntriesAreResent(FaultProxy proxy, List<Fault> faults) throws IOException {
+    store.put("taken", bytes("theirs"));
+    for (Fault fault : faults) {
+      String key = "entry" + faults.indexOf(fault);
+      FaultProxy.Rule rule = proxy.inject(Request.first(3), fault);
+      assertThat(store.putIfAbsent(key, bytes("ours"))).isTrue();
+      assertThat(rule.hits()).isEqualTo(3);
+      assertThat(store.read(key)).contains(bytes("ours"));
+
+      proxy.inject(Request.first(2), fault);
+      assertThat(store.putIfAbsent("taken", bytes("ours"))).isFalse();
+    }
   }
 
   interface Task<T> {

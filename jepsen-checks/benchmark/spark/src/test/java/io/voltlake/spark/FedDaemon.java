@@ -98,8 +98,10 @@ final class FedDaemon implements AutoCloseable {
   }
 
   /** Delta Kernel must find no duplicate, gap or wrong statistic. */
-  void audit(String stream) throws IOException, InterruptedException {
-    run("voltlake-check", List.of("audit", "--table", table(stream)));
+  void audit(String stream, String... options) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of("audit", "--table", table(stream)));
+    arguments.addAll(List.of(options));
+    run("voltlake-check", arguments);
   }
 
   private String run(String launcher, List<String> arguments)

@@ -145,10 +145,14 @@ class InteropTest {
     alter("upgraded", "ADD CONSTRAINT small CHECK (id < 12)");
     spark.sql("DELETE FROM delta.`" + daemon.table("upgraded") + "` WHERE id = 4");
     assertDowngradeAsksFor("upgraded", "APPLY (PURGE)");
-    // REORG fails to link with this pair of Spark and Delta. Merging the two files purges too.
-    spark.sql("OPTIMIZE delta.`" + daemon.table("upgraded") + "`").collect();
+    spark.sql("REORG TABLE delta.`" + daemon.table("upgraded") + "` APPLY (PURGE)").collect();
 
-    assertGoesOnAfterDowngrade("upgraded", 6);
+    String report = assertGoesOnAfterDowngrade("upgraded", 6);
+    assertThat(report).contains("version 5 (DELETE by Apache-Spark", "--accept-before");
+    assertThatThrownBy(() -> daemon.audit("upgraded"))
+        .hasMessageContainingAll(
+            "lost 0, phantom 0, duplicate 0, corrupt 0", "foreign commit: version 5 changed rows");
+    daemon.audit("upgraded", "--accept-before", report.substring(report.lastIndexOf(' ')).strip());
     assertThat(
             spark
                 .read()
@@ -172,7 +176,8 @@ class InteropTest {
     assertDowngradeAsksFor("mapped", "DROP FEATURE v2Checkpoint");
     alter("mapped", "DROP FEATURE v2Checkpoint");
 
-    assertGoesOnAfterDowngrade("mapped", 5);
+    assertThat(assertGoesOnAfterDowngrade("mapped", 5)).doesNotContain("--accept-before");
+    daemon.audit("mapped");
   }
 
   private static void alter(String stream, String how) {
@@ -185,8 +190,10 @@ class InteropTest {
     assertThatThrownBy(() -> daemon.voltlake("downgrade", stream)).hasMessageContaining(step);
   }
 
-  private static void assertGoesOnAfterDowngrade(String stream, int newRows) throws Exception {
-    assertThat(daemon.voltlake("downgrade", stream)).contains("to (1, 2)");
+  /** Returns what the command printed. */
+  private static String assertGoesOnAfterDowngrade(String stream, int newRows) throws Exception {
+    String report = daemon.voltlake("downgrade", stream);
+    assertThat(report).contains("to (1, 2)");
     assertThat(daemon.insert(stream, 1, 15)).isEqualTo(newRows);
     assertThat(ids(table(stream))).isEqualTo(upTo(15));
     assertThat(
@@ -196,7 +203,7 @@ class InteropTest {
                 .first()
                 .mkString(", "))
         .isEqualTo("1, 2");
-    daemon.audit(stream);
+    return report;
   }
 
   @Test

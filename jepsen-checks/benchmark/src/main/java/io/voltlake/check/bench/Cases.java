@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 /** Every case of the benchmark, in the order in which they run. */
 final class Cases implements Iterable<String> {
   static List<BenchCase> all() {
-    return Stream.of(standard(), mirrors(), requests(), ImportCase.all())
+    return Stream.of(
+            standard(), mirrors(), requests(), List.of(new CompactCase()), ImportCase.all())
         .<BenchCase>flatMap(List::stream)
         .toList();
   }

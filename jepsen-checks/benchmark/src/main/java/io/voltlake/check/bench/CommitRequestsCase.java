@@ -8,7 +8,7 @@ final class CommitRequestsCase extends BenchCase {
   /** Enough for two checkpoints and ten merges. */
   private static final long COMMITS = 200;
 
-  private static final Duration PERIOD = Duration.ofMillis(100);
+  private static final Duration PERIOD = Duration.ofMillis(25);
 
   CommitRequestsCase() {
     super("requests-commit");

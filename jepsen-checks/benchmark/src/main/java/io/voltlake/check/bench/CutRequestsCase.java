@@ -12,8 +12,8 @@ final class CutRequestsCase extends BenchCase {
   private static final double TRANSACTIONS_PER_SECOND = 100;
   private static final Duration FLUSH = Duration.ofSeconds(1);
 
-  /** At a cut a second, this takes in two merges of the table of cuts. */
-  private static final Duration MEASURED = Duration.ofSeconds(40);
+  /** At four cuts a second, this takes in two merges of the table of cuts. */
+  private static final Duration MEASURED = Duration.ofSeconds(10);
 
   CutRequestsCase() {
     super("requests-cut");
@@ -25,7 +25,7 @@ final class CutRequestsCase extends BenchCase {
         BenchLake lake = store.daemon(trial);
         BenchVolt volt = BenchVolt.feeding(lake, trial, FLUSH);
         Inserts inserts = volt.inserts()) {
-      lake.set(Map.of("volt.servers", volt.address(), "cut.interval", "1s")).start();
+      lake.set(Map.of("volt.servers", volt.address(), "cut.interval", "250ms")).start();
       inserts.start(TRANSACTIONS_PER_SECOND);
       lake.daemon().process().await("publish a cut", Duration.ofMinutes(2), () -> lake.cuts() > 0);
       long before = lake.cuts();

@@ -22,10 +22,12 @@ final class VacuumRequestsCase extends BenchCase {
   private static final Duration LATENCY = Duration.ofMillis(20);
 
   /**
-   * For each table, first to warm up and then again to measure. With their merges they make about
-   * two checkpoint intervals, so the bucket is counted twice in like states.
+   * For each table, first to warm up and then again to measure. With merges and vacuum they make
+   * over two checkpoint intervals, after which the log is cleaned.
    */
-  private static final long COMMITS = 40;
+  private static final long COMMITS = 20;
+
+  private static final int FILES_PER_MERGE = 10;
 
   /** Hours of housekeeping, shrunk to seconds. */
   private static final Map<String, String> SETTINGS =
@@ -33,8 +35,8 @@ final class VacuumRequestsCase extends BenchCase {
           "retention.files", "5s",
           "retention.log", "5s",
           "vacuum.interval", "5s",
-          "checkpoint.interval", "22",
-          "compaction.min.files", "10");
+          "checkpoint.interval", "12",
+          "compaction.min.files", "" + FILES_PER_MERGE);
 
   private record Stored(long logEntries, long dataFiles) {}
 
@@ -52,6 +54,7 @@ final class VacuumRequestsCase extends BenchCase {
       store.proxy().inject(Request.any(), Fault.latency(LATENCY));
       List<WireFeed> feeds = WireFeed.many(trial.count(TABLES));
       long each = trial.count(COMMITS);
+      stagger(feeds, lake);
       send(feeds, each, lake);
       Stored before = list(store.minio());
       CountedStore.Count count = store.count(Request.any());
@@ -67,6 +70,17 @@ final class VacuumRequestsCase extends BenchCase {
           .put("entries_kept_per_commit", (after.logEntries - before.logEntries) / commits)
           .put("files_kept_per_commit", (after.dataFiles - before.dataFiles) / commits);
     }
+  }
+
+  /** Tables that all merged in the same second would make the bucket's size swing. */
+  private static void stagger(List<WireFeed> feeds, BenchLake lake) {
+    WireFeed.together(
+        feeds.stream()
+            .<Runnable>map(
+                feed ->
+                    () ->
+                        feed.sendEvery(Duration.ZERO, feeds.indexOf(feed) % FILES_PER_MERGE, lake))
+            .toList());
   }
 
   private static void send(List<WireFeed> feeds, long commits, BenchLake lake) {

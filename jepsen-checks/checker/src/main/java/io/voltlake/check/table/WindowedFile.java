@@ -1,12 +1,13 @@
 package io.voltlake.check.table;
 
-import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import io.delta.kernel.defaults.engine.hadoopio.HadoopInputFile;
 import java.io.EOFException;
 import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 
 /** A file read a window at a time, so that a small one costs one request however it is read. */
-final class WindowedFile implements InputFile {
+final class WindowedFile extends HadoopInputFile {
   private static final int WINDOW_BYTES = 2 << 20;
 
   private final Storage storage;
@@ -16,9 +17,19 @@ final class WindowedFile implements InputFile {
   private long windowStart = -1;
 
   WindowedFile(Storage storage, String path, long length) {
+    super(null, null, length);
     this.storage = storage;
     this.path = path;
     this.length = length;
+  }
+
+  /**
+   * For any file that is not a {@link HadoopInputFile}, Kernel parses Hadoop's 150 KB of default
+   * settings anew, which takes longer than reading a small file. None of them is needed here.
+   */
+  @Override
+  public Configuration configuration() {
+    return new Configuration(false);
   }
 
   @Override

@@ -6,10 +6,6 @@ import static io.voltlake.system.kafka.Topics.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.voltlake.check.cluster.Child;
-import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.kafka.ConnectWorker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,7 +33,7 @@ class ConnectIT {
 
   @Test
   void storesEveryRowOnceWhileOneWorkerIsPausedAndAnotherKilled(Topics topics) throws Exception {
-    Path plugins = assemble(topics.directory).resolve("connect");
+    Path plugins = topics.assemblePlugin();
     topics.create(3, STREAMS);
     try (ConnectWorker first =
             ConnectWorker.launch(topics.directory.resolve("first"), topics.broker.kafka, plugins);
@@ -163,39 +159,8 @@ class ConnectIT {
     assertThat(topics.site.count("a")).isEqualTo(last);
   }
 
-  private static Path assemble(Path directory) {
-    Path layout = directory.resolve("voltlake");
-    String script = Installation.home().resolve("src/archive/assemble.sh").toString();
-    Child.start(
-            "assemble.sh",
-            directory.resolve("assemble.log"),
-            List.of("sh", script, layout.toString(), "--no-tar"))
-        .awaitSuccess(Duration.ofMinutes(2));
-    return layout;
-  }
-
   private static void configure(Topics topics, ConnectWorker worker) throws IOException {
-    Map<String, String> configuration =
-        new ObjectMapper()
-            .readValue(
-                Installation.home().resolve("examples/connect-sink.json").toFile(),
-                new TypeReference<>() {});
-    configuration.putAll(
-        Map.of(
-            "tasks.max",
-            "2",
-            "topics.regex",
-            topics.prefix + ".+",
-            "voltlake.kafka.topic.prefix",
-            topics.prefix,
-            "voltlake.kafka.bootstrap.servers",
-            topics.broker.kafka.bootstrap(),
-            "voltlake.lake.uri",
-            topics.lake.toString(),
-            "voltlake.schema.ddl",
-            topics.ddl.toString(),
-            "voltlake.batch.max.delay",
-            "500ms"));
+    Map<String, String> configuration = topics.connectConfiguration(2, "500ms");
     configuration.putAll(
         Map.of(
             "voltlake.mirror",

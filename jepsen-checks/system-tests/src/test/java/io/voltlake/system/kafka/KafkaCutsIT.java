@@ -2,15 +2,12 @@ package io.voltlake.system.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.voltlake.check.cluster.Child;
 import io.voltlake.check.cluster.ExportTarget;
 import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.cluster.VoltCluster;
 import io.voltlake.check.kafka.ConnectWorker;
 import io.voltlake.system.Bank;
-import io.voltlake.system.Finished;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,9 +24,7 @@ class KafkaCutsIT {
   void cutsHoldWholeTransfersWithNoDdlFileAndAcrossAnAlter(Topics topics) throws Exception {
     topics.broker.kafka.createTopic(topics.topic("entries"), 3);
     topics.broker.kafka.createTopic(topics.topic("transfers"), 3);
-    Path plugins = topics.directory.resolve("voltlake/connect");
-    String assemble = Installation.home().resolve("src/archive/assemble.sh").toString();
-    Finished.run("sh", assemble, plugins.getParent().toString(), "--no-tar").success();
+    Path plugins = topics.assemblePlugin();
     ExportTarget exporter =
         ExportTarget.kafka(topics.broker.kafka.bootstrap()).with("topic.prefix", topics.prefix);
     try (ConnectWorker worker =
@@ -90,28 +85,9 @@ class KafkaCutsIT {
 
   private static void configure(Topics topics, ConnectWorker worker, VoltCluster volt)
       throws IOException {
-    Map<String, String> configuration =
-        new ObjectMapper()
-            .readValue(
-                Installation.home().resolve("examples/connect-sink.json").toFile(),
-                new TypeReference<>() {});
+    Map<String, String> configuration = topics.connectConfiguration(1, "100ms");
     configuration.remove("voltlake.schema.ddl");
-    configuration.putAll(
-        Map.of(
-            "tasks.max",
-            "1",
-            "topics.regex",
-            topics.prefix + ".+",
-            "voltlake.kafka.topic.prefix",
-            topics.prefix,
-            "voltlake.kafka.bootstrap.servers",
-            topics.broker.kafka.bootstrap(),
-            "voltlake.lake.uri",
-            topics.lake.toString(),
-            "voltlake.volt.servers",
-            volt.address(),
-            "voltlake.batch.max.delay",
-            "100ms"));
+    configuration.put("voltlake.volt.servers", volt.address());
     assertThat(worker.put("/connectors/cuts/config", configuration).code()).isEqualTo(201);
   }
 }

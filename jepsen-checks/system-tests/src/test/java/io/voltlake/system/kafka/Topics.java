@@ -4,8 +4,12 @@ import static io.voltlake.system.Site.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.voltlake.check.cluster.DaemonProcess;
+import io.voltlake.check.cluster.Installation;
+import io.voltlake.system.Finished;
 import io.voltlake.system.Site;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -79,6 +83,31 @@ final class Topics implements AutoCloseable {
 
   String topic(String stream) {
     return prefix + stream.toUpperCase(Locale.ROOT);
+  }
+
+  /** Lays out the archive, and returns the folder for a Connect worker's plugin.path. */
+  Path assemblePlugin() {
+    Path layout = directory.resolve("voltlake");
+    String script = Installation.home().resolve("src/archive/assemble.sh").toString();
+    Finished.run("sh", script, layout.toString(), "--no-tar").success();
+    return layout.resolve("connect");
+  }
+
+  /** The example configuration of the Connect plug-in, pointed at these topics and this lake. */
+  Map<String, String> connectConfiguration(int tasks, String batchDelay) throws IOException {
+    Map<String, String> configuration =
+        new ObjectMapper()
+            .readValue(
+                Installation.home().resolve("examples/connect-sink.json").toFile(),
+                new TypeReference<>() {});
+    configuration.put("tasks.max", Integer.toString(tasks));
+    configuration.put("topics.regex", prefix + ".+");
+    configuration.put("voltlake.kafka.topic.prefix", prefix);
+    configuration.put("voltlake.kafka.bootstrap.servers", broker.kafka.bootstrap());
+    configuration.put("voltlake.lake.uri", lake.toString());
+    configuration.put("voltlake.schema.ddl", ddl.toString());
+    configuration.put("voltlake.batch.max.delay", batchDelay);
+    return configuration;
   }
 
   /** The exporter's message for a row whose id is also its sequence number. */

@@ -115,9 +115,11 @@ public final class Deployment {
 
   /** The command line of a server JVM, up to its main class. */
   List<String> serverJvm() {
-    List<Path> classPath = new ArrayList<>(VoltCluster.fetchServer());
+    List<Path> server = VoltCluster.fetchServer();
+    List<Path> classPath = new ArrayList<>(server);
     targets.forEach(target -> classPath.addAll(target.classPath()));
     List<String> command = Child.java("1g");
+    command.addAll(ClassArchive.flags(server));
     for (String opened :
         List.of("java.lang", "sun.nio.ch", "java.net", "java.nio", "sun.net.www.protocol.file")) {
       command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");

@@ -32,6 +32,10 @@ enum KafkaProgram {
   /** A command line, to which the main class's arguments can be added. */
   List<String> command(String mainClass) {
     List<String> command = Child.java("512m");
+    if (this == BROKER) {
+      // Starts sooner. A worker keeps the verifier, because it loads our own plug-in.
+      command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
+    }
     command.addAll(
         List.of(
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
