@@ -6,7 +6,7 @@ name: voltlake
 services:
   minio:
     # Releases before 2025 may ignore If-None-Match, and the daemon refuses those that do.
-    image: ${MINIO_IMAGE:-quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z}
+    image: ${MINIO_IMAGE:-minio/minio:RELEASE.2025-01-20T14-49-07Z}
     entrypoint: [sh, -c, "mkdir -p /data/lake && exec minio server /data"]
     environment:
       MINIO_ROOT_USER: voltlake

@@ -1,5 +1,6 @@
 package io.voltlake.sink.admin;
 
+import io.voltlake.sink.config.Setting;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -185,7 +186,7 @@ public final class Monitor implements LakeObserver {
             .put("role", writer ? "writer" : "standby")
             .put("epoch", epoch)
             .put("release", Monitor.class.getPackage().getImplementationVersion())
-            .put("lake", settings.find(StorageSettings.LAKE_URI).orElse(null))
+            .put("lake", settings.find(StorageSettings.LAKE_URI).map(Setting::withoutPasswords).orElse(null))
             .put("source", settings.get(LakeSettings.SOURCE))
             .put("environment", settings.find(LakeSettings.ENVIRONMENT).orElse(null))
             .put("time", clock.instant().toString());

@@ -16,7 +16,7 @@ import java.util.List;
  * published   yes   yes   yes   no    yes     no    yes
  * </pre>
  */
-final class IdleCuts {
+public final class IdleCuts {
   private static final Duration LONGEST_PERIOD = Duration.ofMinutes(1);
   private static final int INTERVALS_PER_PERIOD = 6;
 
@@ -25,23 +25,26 @@ final class IdleCuts {
 
   /** {@code interval} is the time between two cuts. */
   IdleCuts(Duration interval) {
-    periodMillis =
-        Collections.min(List.of(LONGEST_PERIOD, interval.multipliedBy(INTERVALS_PER_PERIOD)))
-            .toMillis();
+    periodMillis = period(interval).toMillis();
+  }
+
+  /** How often an idle database's cuts are published, if one is taken at each interval. */
+  public static Duration period(Duration interval) {
+    return Collections.min(List.of(LONGEST_PERIOD, interval.multipliedBy(INTERVALS_PER_PERIOD)));
   }
 
   /** Whether a cut that repeats the last one published can be left out. */
   boolean canSkip(Cut repeat, Cut last) {
     return publishedRepeat
         && !repeat.permanent()
-        && period(repeat.completeThrough()) == period(last.completeThrough());
+        && periodOf(repeat.completeThrough()) == periodOf(last.completeThrough());
   }
 
   void published(boolean repeat) {
     publishedRepeat = repeat;
   }
 
-  private long period(Instant time) {
+  private long periodOf(Instant time) {
     return time.toEpochMilli() / periodMillis;
   }
 }

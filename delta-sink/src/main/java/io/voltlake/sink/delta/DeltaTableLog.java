@@ -120,6 +120,7 @@ public final class DeltaTableLog implements TableLog {
   private Authorship apply(LogState state, byte[] entry) throws IOException {
     loaded = null;
     Authorship author = state.applyNext(entry);
+    state.keepHead();
     loaded = state;
     return author;
   }

@@ -34,6 +34,7 @@ final class LogState {
   private final Map<String, DataFile> files = new LinkedHashMap<>();
   private final Map<String, String> statistics = new HashMap<>();
   private final Map<String, Long> slots = new HashMap<>();
+  private final RecentEntries recent = new RecentEntries();
   private JsonNode metadata = LogFiles.JSON.missingNode();
   private JsonNode protocol = LogFiles.JSON.missingNode();
   private @Nullable TableDefinition definition;
@@ -208,7 +209,12 @@ final class LogState {
   }
 
   LogSegment segment() {
-    return new LogSegment(checkpoint, version);
+    return new LogSegment(checkpoint, version, recent);
+  }
+
+  /** Keeps the newest entry in memory until a checkpoint covers it. */
+  void keepHead() {
+    recent.add(version, head);
   }
 
   boolean isDowngradedSinceCheckpoint() {
@@ -217,6 +223,7 @@ final class LogState {
 
   void adopt(Checkpoint newer) {
     if (newer.version() >= segment().firstEntry() && newer.version() <= version) {
+      recent.forget(segment().firstEntry(), newer.version());
       checkpoint = Optional.of(newer);
     }
   }

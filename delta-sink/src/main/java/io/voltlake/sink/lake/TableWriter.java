@@ -395,7 +395,7 @@ final class TableWriter {
 
     @Override
     public DataFiles files() {
-      return filesIn(store); // Housekeeping has a bounded number of threads, and needs no budget.
+      return filesIn(store); // Housekeeping has a budget of its own.
     }
 
     @Override

@@ -9,9 +9,7 @@ import java.io.IOException;
 public final class Checkpointing {
   private Checkpointing() {}
 
-  /**
-   * Checkpoints a version that we committed ourselves, so that no one else writes the same file.
-   */
+  /** The daemon checkpoints only its own versions, so two processes seldom write the same file. */
   public static void write(OpenTable table, LogSegment segment, TableDefinition definition)
       throws IOException {
     long tombstonesSince = table.clock().millis() - Retention.of(definition).files().toMillis();

@@ -19,6 +19,7 @@ import java.util.Optional;
 public final class Downgrade {
   private record Done(
       Optional<String> report,
+      String warning,
       boolean needsCheckpoint,
       LogSegment segment,
       TableDefinition definition) {}
@@ -33,7 +34,8 @@ public final class Downgrade {
               Optional<TableState> upgraded = committer.downgrade();
               TableState now = committer.state();
               return new Done(
-                  upgraded.map(before -> describe(before, now) + warnOfChangedRows(now)),
+                  upgraded.map(before -> describe(before, now)),
+                  warnOfChangedRows(now),
                   log.isDowngradedSinceCheckpoint(),
                   log.segment(),
                   now.definition());
@@ -41,8 +43,9 @@ public final class Downgrade {
     if (done.needsCheckpoint()) {
       Checkpointing.write(table, done.segment(), done.definition());
     }
-    return done.report()
-        .orElse(done.needsCheckpoint() ? "finished an earlier downgrade" : "nothing to do");
+    return done.report().isEmpty() && !done.needsCheckpoint()
+        ? "nothing to do"
+        : done.report().orElse("finished an earlier downgrade") + done.warning();
   }
 
   private static String describe(TableState before, TableState now) {
@@ -65,7 +68,7 @@ public final class Downgrade {
     return now.foreignChange()
         .map(
             who ->
-                ". Before that, %s changed the table's data. This is not undone, and voltlake-check audit reports it. If you meant it, audit with --accept-before %s"
+                ". Before that, %s changed the table's data. This is not undone. Run voltlake-check audit. If it finds only that change, and you meant it, audit from then on with --accept-before %s"
                     .formatted(who, nextSecond))
         .orElse("");
   }

@@ -263,6 +263,8 @@ public final class Housekeeper implements Closeable {
           executor.execute(() -> run(work));
         } catch (RejectedExecutionException closed) {
           LOG.debug("Stopped before a task could start", closed);
+        } catch (RuntimeException | Error noThread) {
+          finish(pauseAfter(noThread));
         }
       }
 
@@ -271,19 +273,28 @@ public final class Housekeeper implements Closeable {
         try {
           work.run();
         } catch (IOException | RuntimeException | Error failure) {
-          next = table.clock().instant().plus(PAUSE_AFTER_FAILURE);
-          Refusal refusal = Refusal.of(failure);
-          if (!isStopped() && refusal.reason() != Refusal.Reason.NOT_WRITER) {
-            LOG.warn(
-                "Cannot {} {}, and will try again: {}",
-                verb,
-                table.store().uri(""),
-                refusal.getMessage());
-          }
+          next = pauseAfter(failure);
         } finally {
-          files = List.of();
-          freeFrom = next;
+          finish(next);
         }
+      }
+
+      /** Reports a failure, and returns when to try again. */
+      private Instant pauseAfter(Throwable failure) {
+        Refusal refusal = Refusal.of(failure);
+        if (!isStopped() && refusal.reason() != Refusal.Reason.NOT_WRITER) {
+          LOG.warn(
+              "Cannot {} {}, and will try again: {}",
+              verb,
+              table.store().uri(""),
+              refusal.getMessage());
+        }
+        return table.clock().instant().plus(PAUSE_AFTER_FAILURE);
+      }
+
+      private void finish(Instant next) {
+        files = List.of();
+        freeFrom = next;
       }
     }
   }

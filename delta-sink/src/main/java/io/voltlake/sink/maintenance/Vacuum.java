@@ -162,10 +162,13 @@ public final class Vacuum {
     if (segment.version() != cleanedVersion || (allExpired && !cleanedAll)) {
       List<String> keys = List.of();
       if (kept.isPresent()) {
-        do {
-          keys = LogCleaner.expired(store, segment, now - kept.get().toMillis(), FEW_FILES);
+        // Each batch lists the whole log, so a backlog goes in larger ones.
+        int most = 0;
+        while (keys.size() == most) {
+          most = most == 0 ? FEW_FILES : 10 * FEW_FILES;
+          keys = LogCleaner.expired(store, segment, now - kept.get().toMillis(), most);
           deleteInOrder(keys);
-        } while (keys.size() == FEW_FILES);
+        }
       }
       cleanedAll = keys.isEmpty() && allExpired;
       cleanedVersion = segment.version();

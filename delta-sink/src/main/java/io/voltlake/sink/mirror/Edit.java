@@ -117,7 +117,7 @@ final class Edit implements Closeable {
             .filter(file -> startsEmpty || rewritten.contains(file.key()))
             .toList();
     try (SortedFiles added =
-        new SortedFiles(table.handle(), table.define(basis.definition(), layout), others)) {
+        new SortedFiles(table.handle(), table.define(basis.definition(), layout), layout, others)) {
       Sorter.Cursor sorted = rows.sorted();
       for (byte[] row = sorted.next(); row != null; row = sorted.next()) {
         added.add(row);

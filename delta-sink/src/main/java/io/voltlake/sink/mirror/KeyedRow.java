@@ -31,12 +31,10 @@ final class KeyedRow {
   static final int HEADER_BYTES = DELETED_AT + 1;
 
   private final byte[] bytes;
-
   private final int keyLength;
 
   KeyedRow(byte[] bytes) {
     this.bytes = bytes;
-
     this.keyLength = ByteBuffer.wrap(bytes).getInt(bytes.length - Integer.BYTES);
   }
 

@@ -1,5 +1,7 @@
 package io.voltlake.sink.mirror;
 
+import io.voltlake.connector.row.Schema;
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.voltlake.connector.row.Column;
@@ -104,8 +106,15 @@ final class MirrorTable implements Closeable {
     if (marksRows) {
       properties.put(Protocol.VECTORS_ENABLED, "true");
     }
+    // The log keeps columns in their places and adds new ones last. A definition in another order
+    // would never equal the table's, so every commit would change the metadata.
+    List<Column> columns = new ArrayList<>(layout.schema().columns());
+    columns.sort(
+        (one, other) ->
+            Integer.compareUnsigned(
+                current.schema().positionOf(one.name()), current.schema().positionOf(other.name())));
     TableDefinition definition =
-        new TableDefinition(layout.schema(), List.of(), List.of(), properties);
+        new TableDefinition(new Schema(columns), List.of(), List.of(), properties);
     for (Column column : layout.columns()) {
       if (hashed.contains(column.name())) {
         definition =

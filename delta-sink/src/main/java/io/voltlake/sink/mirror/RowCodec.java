@@ -137,7 +137,12 @@ final class RowCodec {
     }
   }
 
-  /** Adds a row to a block that has the layout's schema. */
+  /** Its columns are in the layout's order, which after an ALTER is not that of the Delta table. */
+  BlockBuilder newBlock() {
+    return new BlockBuilder(layout.schema());
+  }
+
+  /** Adds a row to a block from {@link #newBlock}. */
   void decode(KeyedRow row, BlockBuilder block) {
     ByteBuffer in = row.values();
     for (int position = 0; position < types.length; position++) {

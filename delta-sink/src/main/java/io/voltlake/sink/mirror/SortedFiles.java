@@ -30,14 +30,15 @@ final class SortedFiles implements Closeable {
   private @Nullable Open open;
 
   /**
+   * @param layout the one that the rows were encoded with
    * @param others the first keys of files that stay. A file that is large enough ends before the
    *     next of these, so that the ranges of files stay apart and readers can skip them
    */
-  SortedFiles(TableHandle mirror, TableDefinition definition, NavigableSet<byte[]> others) {
+  SortedFiles(TableHandle mirror, TableDefinition definition, Layout layout, NavigableSet<byte[]> others) {
     this.mirror = mirror;
     this.definition = definition;
     this.others = others;
-    this.codec = new RowCodec(Layout.of(definition));
+    this.codec = new RowCodec(layout);
   }
 
   void add(byte[] row) throws IOException {
@@ -87,7 +88,7 @@ final class SortedFiles implements Closeable {
   private final class Open {
     private final KeyIndex keys;
     private final DataFiles.Writer writer;
-    private final BlockBuilder block = new BlockBuilder(definition.schema());
+    private final BlockBuilder block = codec.newBlock();
     private byte @Nullable [] limit;
     private long bytes;
     private long bytesWritten;

@@ -1,5 +1,6 @@
 package io.voltlake.sink.mirror;
 
+import io.voltlake.sink.cut.IdleCuts;
 import io.voltlake.connector.row.Block;
 import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.table.TableHandle;
@@ -127,12 +128,10 @@ public final class SyncRun implements Closeable {
   /** We wait for a cut only while some daemon is seen to publish them. */
   private Goals goals() throws IOException {
     List<CutFeed.Goal> cuts = environment.cuts().recent(name);
-    Instant since =
-        stream
-            .clock()
-            .instant()
-            .minus(stream.settings().get(VoltSettings.CUT_INTERVAL))
-            .minus(CUTS_OVERDUE);
+    Duration interval = stream.settings().get(VoltSettings.CUT_INTERVAL);
+    Duration usualAge =
+        stream.store().localPath("").isPresent() ? interval : interval.plus(IdleCuts.period(interval));
+    Instant since = stream.clock().instant().minus(usualAge).minus(CUTS_OVERDUE);
     return new Goals(
         cuts,
         cuts.stream()

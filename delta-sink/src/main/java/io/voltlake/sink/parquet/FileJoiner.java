@@ -35,6 +35,9 @@ final class FileJoiner implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(FileJoiner.class);
   private static final long MAX_ROW_GROUP_BYTES = 2 * RowGroupWriter.ROW_GROUP_BYTES;
 
+  /** Long values make long statistics, and the default heap must be able to open the new file. */
+  private static final long MAX_FOOTER_BYTES = 1 << 20;
+
   private record Indexes(@Nullable ColumnIndex values, @Nullable OffsetIndex pages) {}
 
   private final ObjectStore store;
@@ -47,6 +50,7 @@ final class FileJoiner implements Closeable {
   private final ParquetFileWriter file;
   private final BitSet unbounded = new BitSet();
   private long rowGroupsLeft;
+  private long footerBytes;
 
   FileJoiner(
       ObjectStore store, String key, Schema schema, Compression compression, long mostRowGroups)
@@ -81,7 +85,9 @@ final class FileJoiner implements Closeable {
     }
     try (ParquetFileReader reader = StoredFiles.open(store, from, input.size(), bytes)) {
       rowGroupsLeft -= reader.getRowGroups().size();
+      footerBytes += StoredFiles.footerLength(bytes, input.size());
       if (rowGroupsLeft < 0
+          || footerBytes > MAX_FOOTER_BYTES
           || reader.getRecordCount() != input.rows()
           || !reader.getFileMetaData().getSchema().equals(message)
           || Calendars.isLegacy(reader.getFileMetaData().getKeyValueMetaData())
@@ -114,8 +120,12 @@ final class FileJoiner implements Closeable {
       throws IOException {
     List<ColumnChunkMetaData> chunks = rowGroup.getColumns();
     List<Indexes> indexes = new ArrayList<>();
-    for (ColumnChunkMetaData chunk : chunks) {
-      indexes.add(new Indexes(reader.readColumnIndex(chunk), reader.readOffsetIndex(chunk)));
+    try {
+      for (ColumnChunkMetaData chunk : chunks) {
+        indexes.add(new Indexes(reader.readColumnIndex(chunk), reader.readOffsetIndex(chunk)));
+      }
+    } catch (IOException unreadable) {
+      return false; // Decoding needs no page index.
     }
     ObjectReader bytes =
         whole.holding(rowGroup.getStartingPos(), (int) rowGroup.getCompressedSize());

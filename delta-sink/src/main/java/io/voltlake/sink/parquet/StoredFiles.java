@@ -46,7 +46,7 @@ final class StoredFiles {
   }
 
   /** A file ends with this length and four letters. 0 if it is absurd, which Parquet-MR reports. */
-  private static long footerLength(ObjectReader reader, long size) throws IOException {
+  static long footerLength(ObjectReader reader, long size) throws IOException {
     if (size < Long.BYTES) {
       return 0;
     }

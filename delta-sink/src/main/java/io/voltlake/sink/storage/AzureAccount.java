@@ -98,22 +98,29 @@ record AzureAccount(
 
   /** ADLS Gen2 serves the same files through the Blob service, so one client does for both. */
   private static String endpointOf(BucketPath root, Map<String, String> fields) {
-    String override = fields.get("BlobEndpoint");
-    if (override != null) {
-      HttpUrl url = HttpUrl.parse(override);
-      if (url == null || url.query() != null || !url.username().isEmpty()) {
-        throw new SettingsException(
-            CONNECTION_STRING + ": BlobEndpoint must be an http or https URL with no query.");
-      }
-      return url.toString().replaceFirst("/$", "");
-    }
     String host = root.origin().substring(root.origin().indexOf('@') + 1);
+    String override = fields.get("BlobEndpoint");
+    if (override == null) {
+      requireAccount(root, host, fields.getOrDefault("AccountName", host));
+      return "https://" + host.replaceFirst("\\.dfs\\.", ".blob.");
+    }
+    HttpUrl url = HttpUrl.parse(override);
+    if (url == null || url.query() != null || !url.username().isEmpty()) {
+      throw new SettingsException(
+          CONNECTION_STRING + ": BlobEndpoint must be an http or https URL with no query.");
+    } else if (url.host().matches(".*\\.(blob|dfs)\\.core\\..*")) {
+      requireAccount(root, host, url.host());
+    }
+    return url.toString().replaceFirst("/$", "");
+  }
+
+  /** {@code named} is an account's name, or a host that starts with one. */
+  private static void requireAccount(BucketPath root, String host, String named) {
     String account = host.substring(0, host.indexOf('.'));
-    if (!fields.getOrDefault("AccountName", account).equals(account)) {
+    if (!(named + ".").startsWith(account + ".")) {
       throw new SettingsException(
           "%s is in the account %s, but %s is for another. Mend one of them."
               .formatted(root, account, CONNECTION_STRING));
     }
-    return "https://" + host.replaceFirst("\\.dfs\\.", ".blob.");
   }
 }

@@ -89,6 +89,24 @@ class MirrorTest {
   }
 
   @Test
+  void aFullMergeAfterAColumnWasAddedKeepsEachValueInItsColumn() throws IOException {
+    try (MirrorRig rig = new MirrorRig(root, true, true).start()) {
+      upsert(rig, 0, 1000, 1);
+      rig.settle();
+      rig.volt.addColumn("extra", 7);
+      rig.settle();
+      upsert(rig, 0, 300, 2);
+      assertThat(rig.merges).hasSize(1);
+      rig.merges.remove(0).run();
+      rig.settle();
+
+      assertThat(rig.table().files()).hasSize(1);
+      Path newest = rig.directory.resolve("_delta_log/%020d.json".formatted(rig.table().version()));
+      assertThat(Files.readString(newest)).doesNotContain("metaData");
+    }
+  }
+
+  @Test
   void rewritesOnlyTheFilesThatChanged() throws IOException {
     try (MirrorRig rig = new MirrorRig(root, false, false).start()) {
       upsert(rig, 0, MirrorFile.MAX_ROWS + 70_000, 1);

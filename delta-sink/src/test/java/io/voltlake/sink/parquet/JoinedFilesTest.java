@@ -1,5 +1,7 @@
 package io.voltlake.sink.parquet;
 
+import java.util.stream.IntStream;
+import java.util.Arrays;
 import static io.voltlake.sink.lake.TestLake.STREAM;
 import static io.voltlake.sink.lake.TestLake.send;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -133,6 +135,36 @@ class JoinedFilesTest extends OnDisk {
         .hasMessageContaining(first.key())
         .hasMessageContaining("backup");
     assertThat(lakes.table().files()).hasSize(2);
+  }
+
+  @Test
+  void areNotMadeOfAFileWhosePageIndexIsDamaged() throws IOException {
+    DataFile first = lake.table(STREAM).snapshot().files().values().iterator().next();
+    int at;
+    try (ParquetFileReader file =
+        StoredFiles.open(new DiskStore(lakes.directory()), first.key(), first.size())) {
+      at = (int) file.getRowGroups().get(0).getColumns().get(0).getColumnIndexReference().getOffset();
+    }
+    Path path = lakes.directory().resolve(first.key());
+    byte[] bytes = Files.readAllBytes(path);
+    Arrays.fill(bytes, at, at + 8, (byte) 0);
+    Files.write(path, bytes);
+
+    assertThat(rowGroups(merge())).hasSize(1);
+    assertThat(lakes.table().count()).isEqualTo(51);
+  }
+
+  @Test
+  void areNotMadeIfTheFooterWouldBeVeryLong() throws IOException {
+    lake = lakes.set("stream.orders.table.name", "long_texts").guest();
+    String[] columns = IntStream.range(0, 30).mapToObj(n -> "c" + n + " VARCHAR").toArray(String[]::new);
+    Object[] values = new Object[columns.length];
+    Arrays.fill(values, "x".repeat(1000));
+    for (int row = 1; row <= 20; row++) {
+      send(lake, new Rows(columns).add(row, values).build());
+    }
+
+    assertThat(rowGroups(merge())).hasSize(1);
   }
 
   private NewFile merge() throws IOException {

@@ -27,7 +27,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * The published cuts. Each call reads the table afresh, and opens only the files whose times can
+ * The published cuts. A search reads the table afresh, and opens only the files whose times can
  * matter. Whoever does not publish cuts must open the table as a guest, or it would fence off the
  * publisher.
  */

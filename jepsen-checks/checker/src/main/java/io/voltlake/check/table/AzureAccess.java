@@ -42,6 +42,11 @@ final class AzureAccess {
   /** A client for the account at this host, such as {@code acme.dfs.core.windows.net}. */
   BlobServiceClientBuilder client(String host) {
     String endpoint = field("BlobEndpoint").orElse("https://" + host.replace(".dfs.", ".blob."));
+    String account = host.substring(0, host.indexOf('.') + 1);
+    if (endpoint.matches(".*\\.(blob|dfs)\\.core\\..*") && !endpoint.contains("//" + account)) {
+      throw new IllegalArgumentException(
+          "The table is at " + host + ", but the connection string's BlobEndpoint is for another account. Mend one of them.");
+    }
     BlobServiceClientBuilder client = new BlobServiceClientBuilder().endpoint(endpoint);
     if (identity) {
       Request request = tokenRequest();

@@ -42,6 +42,7 @@ class HousekeepingIT {
     try (DaemonProcess daemon =
         new DaemonProcess(directory.resolve("log"), table.getParent().toString())
             .set(Map.of("compaction.min.files", "4", "checkpoint.interval", "10"))
+            .set(Map.of("partition.by", "none")) // Or midnight would leave a file unmerged.
             .set(Map.of("vacuum.interval", "1s", "retention.files", "3s", "retention.log", "3s"))
             .start()
             .awaitWriter()) {
