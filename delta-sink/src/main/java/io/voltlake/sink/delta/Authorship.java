@@ -22,8 +22,8 @@ record Authorship(boolean ours, boolean downgrade, boolean changesData, String d
         "version %d (%s by %s%s)"
             .formatted(version, info.path("operation").asText("a commit"), engine, user);
     return new Authorship(
-        engine.startsWith(StandaloneWriter.ENGINE),
-        engine.startsWith(VectorWriter.DOWNGRADING_ENGINE),
+        engine.startsWith(EntryWriter.ENGINE),
+        engine.startsWith(EntryWriter.DOWNGRADING_ENGINE),
         actions.stream()
             .anyMatch(
                 action ->

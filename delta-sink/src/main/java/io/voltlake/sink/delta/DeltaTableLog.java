@@ -167,9 +167,7 @@ public final class DeltaTableLog implements TableLog {
     long started = clock.millis();
     try {
       Optional<byte[]> entry =
-          VectorWriter.isNeeded(state, change)
-              ? new VectorWriter(store, state, change, clock.millis()).commit()
-              : new StandaloneWriter(store, state).commit(change, clock.millis());
+          EntryWriter.commit(store, state, change, clock.millis());
       if (entry.isEmpty()) {
         return new Outcome.Stale();
       } else if (state.version() < 0

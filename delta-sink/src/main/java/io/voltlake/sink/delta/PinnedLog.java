@@ -46,16 +46,13 @@ final class PinnedLog extends Configuration {
     setClassLoader(PinnedLog.class.getClassLoader());
   }
 
-  /** How many entries the library sees. A table that does not exist yet has no summary. */
+  /** How many entries the library sees. */
   int length() {
-    return (state.version() < 0 ? 0 : 1) + (written.isPresent() ? 1 : 0);
+    return written.isPresent() ? 2 : 1;
   }
 
   /** The actions of the summary. */
   List<String> summary() {
-    if (state.version() < 0) {
-      return new String(written.orElseThrow(), UTF_8).lines().toList();
-    }
     String protocol = "{\"protocol\":" + state.protocol() + "}";
     String metadata = "{\"metaData\":" + state.metadata() + "}";
     return keepsFiles ? List.of(protocol, metadata, ANY_FILE) : List.of(protocol, metadata);

@@ -27,14 +27,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Commits changes through delta-standalone, on top of one {@link LogState}. */
+/** Commits a change to a table's definition through delta-standalone, which checks it. */
 final class StandaloneWriter {
-  static final String ENGINE = "Voltlake/";
-
-  static final String VERSION =
-      Objects.requireNonNullElse(
-          StandaloneWriter.class.getPackage().getImplementationVersion(), "dev");
-
   private final ObjectStore store;
   private final LogState state;
 
@@ -48,16 +42,13 @@ final class StandaloneWriter {
     if (!change.marked().isEmpty()) {
       throw new IllegalArgumentException("rows are marked in a table without deletion vectors");
     }
-    Optional<TableState> table = state.table();
-    boolean keepsFiles = table.isPresent() && table.get().files().size() > change.removed().size();
+    boolean keepsFiles = state.table().orElseThrow().files().size() > change.removed().size();
     PinnedLog log = new PinnedLog(store, state, keepsFiles);
     try {
       OptimisticTransaction transaction =
           DeltaLog.forTable(log, CheckpointFileSystem.TABLE).startTransaction();
-      if (!table.map(TableState::definition).equals(Optional.of(change.definition()))) {
-        transaction.updateMetadata(metadata(transaction, change.definition(), nowMillis));
-      }
-      transaction.commit(actions(change, nowMillis), operation(change.purpose()), ENGINE + VERSION);
+      transaction.updateMetadata(metadata(transaction, change.definition()));
+      transaction.commit(actions(change, nowMillis), operation(change.purpose()), EntryWriter.ENGINE + EntryWriter.VERSION);
     } catch (PutIfAbsentLogStore.VersionTaken lost) {
       return Optional.empty();
     } catch (IOException | RuntimeException failure) {
@@ -79,13 +70,8 @@ final class StandaloneWriter {
   }
 
   private Metadata metadata(
-      OptimisticTransaction transaction, TableDefinition definition, long nowMillis)
-      throws IOException {
-    Metadata.Builder metadata =
-        state.version() < 0
-            ? Metadata.builder().createdTime(nowMillis)
-            : transaction.metadata().copyBuilder();
-    return metadata
+      OptimisticTransaction transaction, TableDefinition definition) throws IOException {
+    return transaction.metadata().copyBuilder()
         .schema((StructType) DataType.fromJson(DeltaTypes.schemaJson(definition, state.metadata())))
         .partitionColumns(definition.partitionColumns())
         .configuration(definition.properties())
@@ -121,22 +107,9 @@ final class StandaloneWriter {
     return values;
   }
 
-  /** The library knows only some of Delta's operation names, so a parameter tells ours. */
   private static Operation operation(Change.Purpose purpose) {
     return new Operation(
-        operationName(purpose), Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
-  }
-
-  static Operation.Name operationName(Change.Purpose purpose) {
-    return switch (purpose) {
-      case CREATE -> Operation.Name.CREATE_TABLE;
-      case APPEND -> Operation.Name.STREAMING_UPDATE;
-      case MIRROR -> Operation.Name.MERGE;
-      case RETRACT, ERASE, EXPIRE -> Operation.Name.DELETE;
-      case REVISE, HASH -> Operation.Name.UPDATE;
-      case MIGRATE -> Operation.Name.CHANGE_COLUMN;
-      case CLAIM, COMPACT, VACUUM, DOWNGRADE -> Operation.Name.MANUAL_UPDATE;
-    };
+        EntryWriter.operationName(purpose), Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
   }
 
   /** The library writes statistics and parameters into the entry as they are. */

@@ -1,6 +1,5 @@
 /**
- * The Delta log. delta-standalone, which only this package sees, checks and writes each commit
- * through our log store, unless the table has deletion vectors, which it cannot write. We read the
- * log and write checkpoints ourselves, because it keeps every tombstone in memory.
+ * The Delta log. We read it and write its entries and checkpoints ourselves. A change to a table's
+ * definition goes through delta-standalone, which only this package sees.
  */
 package io.voltlake.sink.delta;

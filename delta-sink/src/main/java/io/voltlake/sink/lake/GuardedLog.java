@@ -1,5 +1,8 @@
 package io.voltlake.sink.lake;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import java.util.concurrent.CompletableFuture;
 import io.voltlake.sink.commit.Change;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.Outcome;
@@ -19,6 +22,7 @@ import java.util.Optional;
  * TableRecord}, which is written before a table's first rows, then every few seconds and at a stop.
  */
 final class GuardedLog implements TableLog {
+  private static final Logger LOG = LoggerFactory.getLogger(GuardedLog.class);
   private static final long SAVE_INTERVAL_MILLIS = 5000;
 
   private final TableLog log;
@@ -26,7 +30,8 @@ final class GuardedLog implements TableLog {
   private final TableId id;
   private final InstantSource clock;
   private TableRecord known;
-  private TableRecord saved;
+  private volatile TableRecord saved;
+  private CompletableFuture<Boolean> saving = CompletableFuture.completedFuture(true);
   private long nextSaveMillis;
   private boolean refusing;
 
@@ -47,6 +52,7 @@ final class GuardedLog implements TableLog {
     }
     if (known.loss(log.state()).isPresent()) {
       refusing = true;
+      Lake.await(saving);
       TableRecord stored = stores.recordOf(id);
       if (stored.accepted() > known.accepted()) {
         known = stored;
@@ -92,19 +98,42 @@ final class GuardedLog implements TableLog {
     return log.commit(change);
   }
 
-  /** Brings the lake's record up to date, unless that was done a moment ago. */
-  void saveIfDue() throws IOException {
-    if (clock.millis() >= nextSaveMillis) {
-      save();
+  /**
+   * Starts to bring the lake's record up to date, unless that was done a moment ago. On a slow
+   * store this takes almost as long as a commit, so the next commit does not wait for it.
+   */
+  void saveIfDue(Platform platform) {
+    if (saving.isDone() && clock.millis() >= nextSaveMillis && isUnsaved()) {
+      nextSaveMillis = clock.millis() + SAVE_INTERVAL_MILLIS;
+      TableRecord record = known;
+      CompletableFuture<Boolean> done = platform.newFuture();
+      platform.threads().execute(() -> saveBeside(record, done));
+      saving = done;
+    }
+  }
+
+  private void saveBeside(TableRecord record, CompletableFuture<Boolean> done) {
+    try {
+      stores.save(id, record);
+      saved = record;
+    } catch (IOException failure) {
+      LOG.debug("The lake's record of {} is not up to date", id.name(), failure);
+    } finally {
+      done.complete(true);
     }
   }
 
   void save() throws IOException {
-    if (!refusing && !known.equals(saved)) {
+    Lake.await(saving); // Or an older record could be written last.
+    if (isUnsaved()) {
       nextSaveMillis = clock.millis() + SAVE_INTERVAL_MILLIS;
       stores.save(id, known);
       saved = known;
     }
+  }
+
+  private boolean isUnsaved() {
+    return !refusing && !known.equals(saved);
   }
 
   @Override

@@ -164,7 +164,7 @@ final class TableWriter {
       if (table != null && now) {
         table.guarded.save();
       } else if (table != null) {
-        table.guarded.saveIfDue();
+        table.guarded.saveIfDue(platform);
       }
     } catch (IOException failure) {
       LOG.debug("The lake's record of {} is not up to date", id.name(), failure);

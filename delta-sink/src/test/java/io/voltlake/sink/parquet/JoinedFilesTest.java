@@ -156,11 +156,12 @@ class JoinedFilesTest extends OnDisk {
 
   @Test
   void areNotMadeIfTheFooterWouldBeVeryLong() throws IOException {
-    lake = lakes.set("stream.orders.table.name", "long_texts").guest();
     String[] columns = IntStream.range(0, 30).mapToObj(n -> "c" + n + " VARCHAR").toArray(String[]::new);
     Object[] values = new Object[columns.length];
     Arrays.fill(values, "x".repeat(1000));
-    for (int row = 1; row <= 20; row++) {
+    send(lake, new Rows(columns).add(52, values).build());
+    merge(); // From here on, all files have the same columns.
+    for (int row = 53; row <= 72; row++) {
       send(lake, new Rows(columns).add(row, values).build());
     }
 

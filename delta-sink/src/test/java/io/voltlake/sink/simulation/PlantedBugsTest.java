@@ -50,9 +50,9 @@ class PlantedBugsTest {
         "if (!(role instanceof Role.Owner owner) || epoch > owner.epoch())",
         "zombie"),
     A_LOST_RACE_COUNTS_AS_WON(
-        "delta/PinnedLog",
-        "state.version() + 1), bytes))",
-        "state.version() + 1), bytes) || true)",
+        "delta/EntryWriter",
+        "state.version() + 1), entry)",
+        "state.version() + 1), entry) || true",
         "lost"),
     REPEATS_ARE_JUDGED_BY_NUMBER_ALONE(
         "commit/Arrivals", "if (timestamps[i] == timestamp)", "if (true)", "lost"),

@@ -16,6 +16,7 @@ public final class ColumnBuilder {
   private final Column column;
   private final ColumnType type;
   private final int slotWidth;
+  private final boolean takesLongs;
   private byte[] nulls = new byte[INITIAL_ROWS / 8];
   private ByteBuffer slots;
   private byte[] bytes = new byte[0];
@@ -26,6 +27,7 @@ public final class ColumnBuilder {
     this.column = column;
     this.type = column.type();
     this.slotWidth = ColumnVector.slotWidth(type);
+    this.takesLongs = type.isInteger() || type == ColumnType.TIMESTAMP || type == ColumnType.DATE;
     this.slots = littleEndian(new byte[INITIAL_ROWS * slotWidth]);
   }
 
@@ -42,8 +44,7 @@ public final class ColumnBuilder {
   /** Adds an integer of any width, a timestamp in microseconds, or a date in days. */
   public void addLong(long value) {
     int unusedBits = Long.SIZE - Byte.SIZE * slotWidth;
-    if (!(type.isInteger() || type == ColumnType.TIMESTAMP || type == ColumnType.DATE)
-        || value << unusedBits >> unusedBits != value) {
+    if (!takesLongs || value << unusedBits >> unusedBits != value) {
       throw doesNotFit(value);
     }
     int at = nextSlot();

@@ -1,5 +1,7 @@
 package io.voltlake.sink.delta;
 
+import java.util.Objects;
+import io.delta.standalone.Operation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -26,11 +28,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes one commit to a table with deletion vectors, or one that downgrades a table. Both start
- * from a protocol that delta-standalone cannot write, so the entry is built here.
- */
-final class VectorWriter {
+/** Builds the log entry of one commit, and stores it unless another has its version. */
+final class EntryWriter {
+  static final String ENGINE = "Voltlake/";
+  static final String VERSION =
+      Objects.requireNonNullElse(EntryWriter.class.getPackage().getImplementationVersion(), "dev");
   /**
    * A downgrade does not count as a commit of ours. Ours would say that we have recorded any rows
    * that the other engine deleted, and that is left to the next real one.
@@ -43,17 +45,32 @@ final class VectorWriter {
   private final long nowMillis;
   private final List<JsonNode> actions = new ArrayList<>();
 
-  VectorWriter(ObjectStore store, LogState state, Change change, long nowMillis) {
+  private EntryWriter(ObjectStore store, LogState state, Change change, long nowMillis) {
     this.store = store;
     this.state = state;
     this.change = change;
     this.nowMillis = nowMillis;
   }
 
-  /** Whether a change is this writer's to commit. */
-  static boolean isNeeded(LogState state, Change change) {
+  /**
+   * The entry written, or empty if another has its version. A change to an existing table's
+   * definition goes through delta-standalone, which checks that the old files still fit it.
+   */
+  static Optional<byte[]> commit(ObjectStore store, LogState state, Change change, long nowMillis)
+      throws IOException {
+    EntryWriter writer = new EntryWriter(store, state, change, nowMillis);
+    return state.version() >= 0 && writer.redefines() && !writer.downgrades() && !writer.marksRows()
+        ? new StandaloneWriter(store, state).commit(change, nowMillis)
+        : writer.write();
+  }
+
+  private boolean redefines() {
+    return !state.table().map(TableState::definition).equals(Optional.of(change.definition()));
+  }
+
+  /** Whether the table has deletion vectors, or is about to. The library knows none. */
+  private boolean marksRows() {
     return state.protocol().path("minWriterVersion").asInt() == 7
-        || change.purpose() == Change.Purpose.DOWNGRADE
         || isOn(change.definition(), Protocol.VECTORS_ENABLED);
   }
 
@@ -61,18 +78,19 @@ final class VectorWriter {
     return Boolean.parseBoolean(table.properties().get(property));
   }
 
-  /** The entry written, or empty if another has its version. */
-  Optional<byte[]> commit() throws IOException {
+  private Optional<byte[]> write() throws IOException {
     checkAllowed();
     describe();
-    if (downgrades() && !change.definition().properties().containsKey(Protocol.VECTORS_ENABLED)) {
+    if (downgrades()
+        ? !change.definition().properties().containsKey(Protocol.VECTORS_ENABLED)
+        : state.version() < 0 && !marksRows()) {
       action("protocol").put("minReaderVersion", 1).put("minWriterVersion", 2);
     } else if (downgrades()) {
       requireVectorsAnd(Stream.empty());
-    } else if (features().noneMatch(Protocol.VECTORS::equals)) {
+    } else if (marksRows() && features().noneMatch(Protocol.VECTORS::equals)) {
       requireVectorsAnd(features());
     }
-    if (!state.table().map(TableState::definition).equals(Optional.of(change.definition()))) {
+    if (redefines()) {
       redefine();
     }
     new TreeMap<>(change.slots())
@@ -104,7 +122,9 @@ final class VectorWriter {
   }
 
   private void checkAllowed() throws Refusal {
-    if (isOn(change.definition(), "delta.appendOnly")
+    if (!change.marked().isEmpty() && !marksRows()) {
+      throw new IllegalArgumentException("rows are marked in a table without deletion vectors");
+    } else if (isOn(change.definition(), "delta.appendOnly")
         && change.changesData()
         && !(change.removed().isEmpty() && change.marked().isEmpty())) {
       throw Refusal.incompatible(
@@ -116,17 +136,29 @@ final class VectorWriter {
     ObjectNode info =
         action("commitInfo")
             .put("timestamp", nowMillis)
-            .put("operation", StandaloneWriter.operationName(change.purpose()).toString())
+            .put("operation", operationName(change.purpose()).toString())
             .put("isBlindAppend", change.removed().isEmpty() && change.marked().isEmpty())
             .put(
                 "engineInfo",
-                (downgrades() ? DOWNGRADING_ENGINE : StandaloneWriter.ENGINE)
-                    + StandaloneWriter.VERSION);
+                (downgrades() ? DOWNGRADING_ENGINE : ENGINE) + VERSION);
     info.putObject("operationParameters")
         .put("purpose", change.purpose().name().toLowerCase(Locale.ROOT));
     if (state.version() >= 0) {
       info.put("readVersion", state.version());
     }
+  }
+
+  /** Delta has no names for our purposes, so a parameter tells those. */
+  static Operation.Name operationName(Change.Purpose purpose) {
+    return switch (purpose) {
+      case CREATE -> Operation.Name.CREATE_TABLE;
+      case APPEND -> Operation.Name.STREAMING_UPDATE;
+      case MIRROR -> Operation.Name.MERGE;
+      case RETRACT, ERASE, EXPIRE -> Operation.Name.DELETE;
+      case REVISE, HASH -> Operation.Name.UPDATE;
+      case MIGRATE -> Operation.Name.CHANGE_COLUMN;
+      case CLAIM, COMPACT, VACUUM, DOWNGRADE -> Operation.Name.MANUAL_UPDATE;
+    };
   }
 
   private void redefine() throws IOException {
