@@ -68,8 +68,10 @@ leaves_sharing_to_us() {
 launch_sink() {
   find_java
   find_program sink delta-sink
-  # Only the loops over rows repay the optimising compiler, which would take a core from the first backlog.
-  JAVA_OPTS="-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=10000
+  # A commit's code runs about once a second, and by default would be interpreted for minutes. Only
+  # the loops over rows repay the optimising compiler, which would take a core from the first backlog.
+  JAVA_OPTS="-XX:Tier0InvokeNotifyFreqLog=4 -XX:Tier3InvocationThreshold=48
+    -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=10000
     -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
     -XX:MetaspaceSize=96m ${JAVA_OPTS:-}"
   classes=$folder/java-$release.jsa

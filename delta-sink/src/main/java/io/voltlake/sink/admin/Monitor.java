@@ -1,6 +1,5 @@
 package io.voltlake.sink.admin;
 
-import io.voltlake.sink.config.Setting;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,6 +9,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.voltlake.sink.commit.Refusal;
 import io.voltlake.sink.commit.Sink;
 import io.voltlake.sink.commit.TableId;
+import io.voltlake.sink.config.Setting;
 import io.voltlake.sink.config.Settings;
 import io.voltlake.sink.cut.Cut;
 import io.voltlake.sink.cut.CutStatus;
@@ -186,7 +186,9 @@ public final class Monitor implements LakeObserver {
             .put("role", writer ? "writer" : "standby")
             .put("epoch", epoch)
             .put("release", Monitor.class.getPackage().getImplementationVersion())
-            .put("lake", settings.find(StorageSettings.LAKE_URI).map(Setting::withoutPasswords).orElse(null))
+            .put(
+                "lake",
+                settings.find(StorageSettings.LAKE_URI).map(Setting::withoutPasswords).orElse(null))
             .put("source", settings.get(LakeSettings.SOURCE))
             .put("environment", settings.find(LakeSettings.ENVIRONMENT).orElse(null))
             .put("time", clock.instant().toString());

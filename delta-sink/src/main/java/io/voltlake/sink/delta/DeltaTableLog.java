@@ -166,8 +166,7 @@ public final class DeltaTableLog implements TableLog {
     }
     long started = clock.millis();
     try {
-      Optional<byte[]> entry =
-          EntryWriter.commit(store, state, change, clock.millis());
+      Optional<byte[]> entry = EntryWriter.commit(store, state, change, clock.millis());
       if (entry.isEmpty()) {
         return new Outcome.Stale();
       } else if (state.version() < 0

@@ -1,12 +1,11 @@
 package io.voltlake.sink.delta;
 
-import java.util.Objects;
-import io.delta.standalone.Operation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.delta.standalone.Operation;
 import io.voltlake.sink.commit.Change;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.DeletionVector;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -33,6 +33,7 @@ final class EntryWriter {
   static final String ENGINE = "Voltlake/";
   static final String VERSION =
       Objects.requireNonNullElse(EntryWriter.class.getPackage().getImplementationVersion(), "dev");
+
   /**
    * A downgrade does not count as a commit of ours. Ours would say that we have recorded any rows
    * that the other engine deleted, and that is left to the next real one.
@@ -138,9 +139,7 @@ final class EntryWriter {
             .put("timestamp", nowMillis)
             .put("operation", operationName(change.purpose()).toString())
             .put("isBlindAppend", change.removed().isEmpty() && change.marked().isEmpty())
-            .put(
-                "engineInfo",
-                (downgrades() ? DOWNGRADING_ENGINE : ENGINE) + VERSION);
+            .put("engineInfo", (downgrades() ? DOWNGRADING_ENGINE : ENGINE) + VERSION);
     info.putObject("operationParameters")
         .put("purpose", change.purpose().name().toLowerCase(Locale.ROOT));
     if (state.version() >= 0) {

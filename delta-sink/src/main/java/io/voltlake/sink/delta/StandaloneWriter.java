@@ -14,7 +14,6 @@ import io.voltlake.sink.commit.Change;
 import io.voltlake.sink.commit.DataFile;
 import io.voltlake.sink.commit.NewFile;
 import io.voltlake.sink.commit.TableDefinition;
-import io.voltlake.sink.commit.TableState;
 import io.voltlake.sink.storage.ObjectStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +46,10 @@ final class StandaloneWriter {
       OptimisticTransaction transaction =
           DeltaLog.forTable(log, CheckpointFileSystem.TABLE).startTransaction();
       transaction.updateMetadata(metadata(transaction, change.definition()));
-      transaction.commit(actions(change, nowMillis), operation(change.purpose()), EntryWriter.ENGINE + EntryWriter.VERSION);
+      transaction.commit(
+          actions(change, nowMillis),
+          operation(change.purpose()),
+          EntryWriter.ENGINE + EntryWriter.VERSION);
     } catch (PutIfAbsentLogStore.VersionTaken lost) {
       return Optional.empty();
     } catch (IOException | RuntimeException failure) {
@@ -69,9 +70,11 @@ final class StandaloneWriter {
     return new IOException(store.uri("") + ": Delta refused the commit: " + failure, failure);
   }
 
-  private Metadata metadata(
-      OptimisticTransaction transaction, TableDefinition definition) throws IOException {
-    return transaction.metadata().copyBuilder()
+  private Metadata metadata(OptimisticTransaction transaction, TableDefinition definition)
+      throws IOException {
+    return transaction
+        .metadata()
+        .copyBuilder()
         .schema((StructType) DataType.fromJson(DeltaTypes.schemaJson(definition, state.metadata())))
         .partitionColumns(definition.partitionColumns())
         .configuration(definition.properties())
@@ -109,7 +112,8 @@ final class StandaloneWriter {
 
   private static Operation operation(Change.Purpose purpose) {
     return new Operation(
-        EntryWriter.operationName(purpose), Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
+        EntryWriter.operationName(purpose),
+        Map.of("purpose", quoted(purpose.name().toLowerCase(Locale.ROOT))));
   }
 
   /** The library writes statistics and parameters into the entry as they are. */

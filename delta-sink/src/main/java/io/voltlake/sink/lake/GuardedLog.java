@@ -1,8 +1,5 @@
 package io.voltlake.sink.lake;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.concurrent.CompletableFuture;
 import io.voltlake.sink.commit.Change;
 import io.voltlake.sink.commit.Ledger;
 import io.voltlake.sink.commit.Outcome;
@@ -13,6 +10,9 @@ import io.voltlake.sink.commit.TableState;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A log that never goes backwards. It refuses to show a table that was removed, replaced or

@@ -38,7 +38,9 @@ final class FullMerge implements Closeable {
   FullMerge(
       TableHandle mirror, TableDefinition definition, List<MirrorFile> files, Executor thread) {
     this.definition = definition;
-    this.outputs = new SortedFiles(mirror, definition, Layout.of(definition), new TreeSet<>(Arrays::compareUnsigned));
+    this.outputs =
+        new SortedFiles(
+            mirror, definition, Layout.of(definition), new TreeSet<>(Arrays::compareUnsigned));
     files.forEach(file -> inputs.put(file.file().key(), file));
     this.done = CompletableFuture.runAsync(() -> run(mirror.files()), thread);
   }

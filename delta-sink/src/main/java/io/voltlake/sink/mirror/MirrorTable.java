@@ -1,10 +1,9 @@
 package io.voltlake.sink.mirror;
 
-import io.voltlake.connector.row.Schema;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.voltlake.connector.row.Column;
+import io.voltlake.connector.row.Schema;
 import io.voltlake.sink.columns.ColumnSettings;
 import io.voltlake.sink.columns.HashRecord;
 import io.voltlake.sink.columns.Hasher;
@@ -21,6 +20,7 @@ import io.voltlake.sink.table.Revision;
 import io.voltlake.sink.table.TableHandle;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -112,7 +112,8 @@ final class MirrorTable implements Closeable {
     columns.sort(
         (one, other) ->
             Integer.compareUnsigned(
-                current.schema().positionOf(one.name()), current.schema().positionOf(other.name())));
+                current.schema().positionOf(one.name()),
+                current.schema().positionOf(other.name())));
     TableDefinition definition =
         new TableDefinition(new Schema(columns), List.of(), List.of(), properties);
     for (Column column : layout.columns()) {

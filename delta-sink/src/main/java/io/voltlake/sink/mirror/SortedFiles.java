@@ -34,7 +34,8 @@ final class SortedFiles implements Closeable {
    * @param others the first keys of files that stay. A file that is large enough ends before the
    *     next of these, so that the ranges of files stay apart and readers can skip them
    */
-  SortedFiles(TableHandle mirror, TableDefinition definition, Layout layout, NavigableSet<byte[]> others) {
+  SortedFiles(
+      TableHandle mirror, TableDefinition definition, Layout layout, NavigableSet<byte[]> others) {
     this.mirror = mirror;
     this.definition = definition;
     this.others = others;

@@ -1,8 +1,8 @@
 package io.voltlake.sink.mirror;
 
-import io.voltlake.sink.cut.IdleCuts;
 import io.voltlake.connector.row.Block;
 import io.voltlake.sink.commit.TableState;
+import io.voltlake.sink.cut.IdleCuts;
 import io.voltlake.sink.table.TableHandle;
 import io.voltlake.sink.volt.VoltSettings;
 import java.io.Closeable;
@@ -130,7 +130,9 @@ public final class SyncRun implements Closeable {
     List<CutFeed.Goal> cuts = environment.cuts().recent(name);
     Duration interval = stream.settings().get(VoltSettings.CUT_INTERVAL);
     Duration usualAge =
-        stream.store().localPath("").isPresent() ? interval : interval.plus(IdleCuts.period(interval));
+        stream.store().localPath("").isPresent()
+            ? interval
+            : interval.plus(IdleCuts.period(interval));
     Instant since = stream.clock().instant().minus(usualAge).minus(CUTS_OVERDUE);
     return new Goals(
         cuts,

@@ -1,7 +1,5 @@
 package io.voltlake.sink.parquet;
 
-import java.util.stream.IntStream;
-import java.util.Arrays;
 import static io.voltlake.sink.lake.TestLake.STREAM;
 import static io.voltlake.sink.lake.TestLake.send;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,8 +22,10 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -143,7 +143,9 @@ class JoinedFilesTest extends OnDisk {
     int at;
     try (ParquetFileReader file =
         StoredFiles.open(new DiskStore(lakes.directory()), first.key(), first.size())) {
-      at = (int) file.getRowGroups().get(0).getColumns().get(0).getColumnIndexReference().getOffset();
+      at =
+          (int)
+              file.getRowGroups().get(0).getColumns().get(0).getColumnIndexReference().getOffset();
     }
     Path path = lakes.directory().resolve(first.key());
     byte[] bytes = Files.readAllBytes(path);
@@ -156,7 +158,8 @@ class JoinedFilesTest extends OnDisk {
 
   @Test
   void areNotMadeIfTheFooterWouldBeVeryLong() throws IOException {
-    String[] columns = IntStream.range(0, 30).mapToObj(n -> "c" + n + " VARCHAR").toArray(String[]::new);
+    String[] columns =
+        IntStream.range(0, 30).mapToObj(n -> "c" + n + " VARCHAR").toArray(String[]::new);
     Object[] values = new Object[columns.length];
     Arrays.fill(values, "x".repeat(1000));
     send(lake, new Rows(columns).add(52, values).build());

@@ -191,7 +191,8 @@ class AzureStoreTest extends ObjectStoreContract {
     assertRefused(Map.of(CONNECTION, "AccountName=another;AccountKey=hunter22"), "is for another");
     // The key is malformed, so nothing is sent even if the account were not checked.
     assertRefused(
-        Map.of(CONNECTION, "BlobEndpoint=https://another.blob.core.invalid;AccountKey=hunter2!"), "is for another");
+        Map.of(CONNECTION, "BlobEndpoint=https://another.blob.core.invalid;AccountKey=hunter2!"),
+        "is for another");
     assertRefused(Map.of(CONNECTION, "BlobEndpoint=hunter2"), "must be an http or https URL");
   }
 

@@ -1,6 +1,5 @@
 package io.voltlake.connector.target;
 
-import java.lang.ref.WeakReference;
 import io.voltlake.connector.row.Block;
 import io.voltlake.connector.row.BlockBuilder;
 import io.voltlake.connector.row.Column;
@@ -22,14 +21,13 @@ import org.voltdb.types.TimestampType;
 
 /** Gathers VoltDB's rows into a block. */
 final class RowCollector {
-  /** Between blocks, VoltDB's collector may take larger buffers. In a backlog it seldom does. */
+  /** Larger buffers go back to VoltDB's heap after each block. */
   private static final int KEPT_BYTES = 128 << 10;
 
   private final WellKnownText geography = new WellKnownText();
   private List<String> names = Collections.emptyList();
   private List<VoltType> types = Collections.emptyList();
   private @Nullable BlockBuilder builder;
-  private WeakReference<BlockBuilder> spare = new WeakReference<>(null);
   private @Nullable Method toLocalDate;
 
   /** Whether the row has the columns of those gathered so far. */
@@ -45,10 +43,6 @@ final class RowCollector {
 
   /** Adds a row. If it does not fit, the gathered rows must have been taken. */
   void add(ExportRow row) {
-    if (builder == null) {
-      builder = spare.get();
-      spare.clear();
-    }
     if (builder == null || !fits(row)) {
       builder = new BlockBuilder(schemaOf(row));
     }
@@ -71,7 +65,6 @@ final class RowCollector {
     }
     Block block = builder.build();
     if (block.sizeInBytes() > KEPT_BYTES) {
-      spare = new WeakReference<>(builder);
       builder = null;
     }
     return block;
@@ -87,11 +80,10 @@ final class RowCollector {
   private void addValue(ColumnBuilder column, @Nullable Object value) {
     if (value == null) {
       column.addNull();
-    } else if (value instanceof Long) {
-      column.addLong((Long) value);
     } else if (value instanceof String) {
       column.addString((String) value);
-    } else if (value instanceof Integer
+    } else if (value instanceof Long
+        || value instanceof Integer
         || value instanceof Short
         || value instanceof Byte) {
       column.addLong(((Number) value).longValue());

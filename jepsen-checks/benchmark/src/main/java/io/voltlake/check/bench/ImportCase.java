@@ -1,5 +1,6 @@
 package io.voltlake.check.bench;
 
+import io.voltlake.check.bench.CsvCase.Spelling;
 import io.voltlake.check.cluster.Child;
 import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.table.DeltaTable;
@@ -11,6 +12,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -51,10 +53,10 @@ final class ImportCase extends BenchCase {
     long all = first + Math.max(1, first / 100);
     Path source = prepare(trial.directory());
     Figures figures = new Figures().put("files", (double) first);
-    write(source, 0, first, ROWS_PER_FILE, true);
-    measure("import", trial.directory(), heap, figures);
-    write(source, first, all, ROWS_PER_FILE, true);
-    measure("rescan", trial.directory(), heap, figures);
+    write(source, 0, first, ROWS_PER_FILE, Spelling.EXPORTED);
+    measure("import", trial.directory(), heap, Map.of(), figures);
+    write(source, first, all, ROWS_PER_FILE, Spelling.EXPORTED);
+    measure("rescan", trial.directory(), heap, Map.of(), figures);
     verify(trial.directory().resolve("lake/orders"), Math.toIntExact(all * ROWS_PER_FILE));
     return figures;
   }
@@ -65,7 +67,8 @@ final class ImportCase extends BenchCase {
     return Files.createDirectory(directory.resolve("export"));
   }
 
-  static void measure(String step, Path directory, String heap, Figures figures)
+  static void measure(
+      String step, Path directory, String heap, Map<String, String> environment, Figures figures)
       throws InterruptedException {
     ProcessBuilder command =
         Installation.command(
@@ -74,6 +77,7 @@ final class ImportCase extends BenchCase {
                     "import", "export", "--set", "lake.uri=lake", "--set", "schema.ddl=ddl.sql"))
             .directory(directory.toFile());
     command.environment().put("JAVA_OPTS", BenchLake.NO_CLASS_ARCHIVE + " -Xmx" + heap);
+    command.environment().putAll(environment);
     long started = System.nanoTime();
     try (Child child = Child.start(step, directory.resolve(step + ".log"), command)) {
       figures.put(step, Usage.untilExit(child));
@@ -81,7 +85,7 @@ final class ImportCase extends BenchCase {
     }
   }
 
-  static void write(Path source, long fromFile, long toFile, int rowsPerFile, boolean quoteLast)
+  static void write(Path source, long fromFile, long toFile, int rowsPerFile, Spelling spelling)
       throws IOException {
     for (long file = fromFile; file < toFile; file++) {
       Instant period = START.plusSeconds(file);
@@ -101,10 +105,14 @@ final class ImportCase extends BenchCase {
                 id,
                 id % 50,
                 id / 8.0,
-                id % 1000 + ".990000000000",
+                (spelling == Spelling.SIGNED_DECIMALS ? "+" : "") + id % 1000 + ".990000000000",
                 "order " + id);
-        rows.append(fields.map(String::valueOf).collect(Collectors.joining("\",\"", "\"", "\",")));
-        rows.append(quoteLast ? '"' + PLACED + '"' : PLACED).append('\n');
+        String sign = spelling == Spelling.SIGNED_INTEGERS ? "+" : "";
+        rows.append(
+            fields
+                .map(value -> (value instanceof Long ? sign : "") + value)
+                .collect(Collectors.joining("\",\"", "\"", "\",")));
+        rows.append(spelling == Spelling.UNQUOTED ? PLACED : '"' + PLACED + '"').append('\n');
       }
       Files.writeString(source.resolve("bench-1-ORDERS-" + PERIOD.format(period) + ".csv"), rows);
     }

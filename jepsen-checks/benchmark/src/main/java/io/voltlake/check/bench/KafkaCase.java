@@ -3,6 +3,8 @@ package io.voltlake.check.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.voltlake.check.cluster.Child;
+import io.voltlake.check.cluster.ClusterException;
+import io.voltlake.check.cluster.Installation;
 import io.voltlake.check.kafka.KafkaBroker;
 import io.voltlake.check.table.DeltaTable;
 import io.voltlake.check.table.TableLocation;
@@ -12,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -20,6 +23,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** One topic into Delta, from launch to the last commit: Voltlake, then Spark. */
 final class KafkaCase extends BenchCase {
   private static final String TOPIC = "voltdbexportEVENTS";
+  private static final String PREPARED = "prepared";
   private static final long MESSAGES = 5_000_000;
   private static final int KAFKA_PARTITIONS = 4;
   private static final int VOLT_PARTITIONS = 2;
@@ -41,11 +45,15 @@ final class KafkaCase extends BenchCase {
     try (KafkaBroker broker = KafkaBroker.start(trial.directory().resolve("kafka"))) {
       long repeats = produce(broker, events, trial.count(REPEATS_PER_FAILOVER));
       flush(trial.directory().resolve("kafka"));
-      measureVoltlake(trial, broker, events, figures);
+      measureVoltlake("voltlake", trial, broker, events, figures);
       Path table = trial.directory().resolve("spark");
       measureSpark(trial, broker, table, figures);
       figures.put("spark.rows_per_s", events / figures.get("spark.elapsed_s"));
       ExactlyOnce.require(TableLocation.of(table), events, repeats);
+      if (prepare(trial)) {
+        measureVoltlake(PREPARED, trial.side(PREPARED), broker, events, figures);
+        figures.ratio("prepared.ratio", "prepared.rows_per_s", "spark.rows_per_s");
+      }
     }
     return figures
         .ratio("ratio", "voltlake.rows_per_s", "spark.rows_per_s")
@@ -86,12 +94,27 @@ final class KafkaCase extends BenchCase {
     }
   }
 
-  private static void measureVoltlake(Trial trial, KafkaBroker broker, long events, Figures figures)
+  /** False where the class archive cannot be made, as in a path with a space. */
+  private static boolean prepare(Trial trial) {
+    ProcessBuilder command = Installation.command("voltlake", List.of("prepare"));
+    try (Child child = Child.start("prepare", trial.directory().resolve("prepare.log"), command)) {
+      child.awaitSuccess(LIMIT);
+      return true;
+    } catch (ClusterException refused) {
+      return false;
+    }
+  }
+
+  private static void measureVoltlake(
+      String side, Trial trial, KafkaBroker broker, long events, Figures figures)
       throws IOException {
     Path ddl = Files.writeString(trial.directory().resolve("events.sql"), Event.DDL);
     Map<String, String> settings =
         Map.of("kafka.bootstrap.servers", broker.bootstrap(), "schema.ddl", ddl.toString());
     try (BenchLake lake = BenchLake.onDisk(trial).set(settings)) {
+      if (side.equals(PREPARED)) {
+        lake.daemon().environment(Map.of("JAVA_OPTS", ""));
+      }
       LogTail tail = new LogTail(lake.table(Event.STREAM));
       Stopwatch running = Stopwatch.start();
       lake.launch()
@@ -106,9 +129,9 @@ final class KafkaCase extends BenchCase {
               });
       double seconds = running.seconds();
       figures
-          .put("voltlake.elapsed_s", seconds)
-          .put("voltlake.rows_per_s", events / seconds)
-          .put("voltlake", lake.usage());
+          .put(side + ".elapsed_s", seconds)
+          .put(side + ".rows_per_s", events / seconds)
+          .put(side, lake.usage());
       ExactlyOnce.require(lake.table(Event.STREAM), events);
     }
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** How many transactions a second VoltDB keeps up with Voltlake, and with an idle connector. */
 final class SustainedCase extends BenchCase {
   private static final Duration FLUSH = Duration.ofSeconds(1);
-  private static final Duration WARM_UP = Duration.ofSeconds(45);
+  private static final Duration WARM_UP = Duration.ofSeconds(25);
   private static final Duration MEASURED = Duration.ofSeconds(30);
 
   SustainedCase() {

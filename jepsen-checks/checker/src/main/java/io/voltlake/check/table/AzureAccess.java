@@ -45,7 +45,9 @@ final class AzureAccess {
     String account = host.substring(0, host.indexOf('.') + 1);
     if (endpoint.matches(".*\\.(blob|dfs)\\.core\\..*") && !endpoint.contains("//" + account)) {
       throw new IllegalArgumentException(
-          "The table is at " + host + ", but the connection string's BlobEndpoint is for another account. Mend one of them.");
+          "The table is at "
+              + host
+              + ", but the connection string's BlobEndpoint is for another account. Mend one of them.");
     }
     BlobServiceClientBuilder client = new BlobServiceClientBuilder().endpoint(endpoint);
     if (identity) {

@@ -58,7 +58,9 @@ public final class TableLocation {
     if (SCHEME.matcher(uri).matches()) {
       // The rest is left out, since a pasted URL may hold a token.
       throw new IllegalArgumentException(
-          "Cannot read a location that starts with " + uri.substring(0, uri.indexOf(':') + 1) + "//. Give a directory, file:, s3://, s3a:// or abfss://.");
+          "Cannot read a location that starts with "
+              + uri.substring(0, uri.indexOf(':') + 1)
+              + "//. Give a directory, file:, s3://, s3a:// or abfss://.");
     }
     return of(Path.of(uri));
   }
