@@ -109,7 +109,8 @@ final class DeltaTypes {
   }
 
   private static ObjectNode newField(String name) {
-    ObjectNode field = LogFiles.JSON.createObjectNode().put("name", name).put("nullable", true);
+    ObjectNode field =
+        LogFiles.JSON.createObjectNode().put("name", name).putNull("type").put("nullable", true);
     field.putObject("metadata");
     return field;
   }
