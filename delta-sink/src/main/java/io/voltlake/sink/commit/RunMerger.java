@@ -69,10 +69,19 @@ final class RunMerger {
     if (last >= 0
         && !held.get(last).isAllDeleted()
         && !runs.isEmpty()
-        && runs.get(0).first() - 1 == held.get(last).last()) {
+        && runs.get(0).first() - 1 == held.get(last).last()
+        && held.subList(0, last).stream().noneMatch(older -> followsAtOnce(older, runs.get(0)))) {
       held.set(last, held.get(last).merge(runs.remove(0)));
     }
     return runs;
+  }
+
+  /**
+   * No recovery is this quick. So if a newer run ends at the same number, an import brought it
+   * ahead of the rows that VoltDB is still delivering.
+   */
+  private static boolean followsAtOnce(Run older, Run next) {
+    return next.first() - 1 == older.last() && next.earliest() - Timeline.PAUSE <= older.latest();
   }
 
   /**

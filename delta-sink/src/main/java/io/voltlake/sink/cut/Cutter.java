@@ -192,12 +192,21 @@ public final class Cutter {
     Optional<String> flaw = flaw(cut, comparison);
     if (flaw.isPresent()) {
       drop(flaw.get());
+    } else if (newest.isEmpty() && isOvertakenAtTheStart()) {
+      drop("another was published first");
+      waiting.clear(); // They may all be older than that one.
+      return;
     } else {
       lastReached = Optional.empty(); // After a failed commit, we cannot tell what is newest.
       publishUnlessIdle(numbered(cut, comparison.positions()), idle);
       lastReached = Optional.of(cut);
     }
     waiting.remove(0);
+  }
+
+  private boolean isOvertakenAtTheStart() throws IOException {
+    newest = tables.beginCuts();
+    return newest.isPresent();
   }
 
   private Optional<String> flaw(WaitingCut cut, Comparison comparison) throws IOException {

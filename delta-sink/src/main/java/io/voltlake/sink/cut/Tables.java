@@ -37,6 +37,14 @@ public interface Tables {
   /** The last cut published. No earlier writer may publish one after this has returned. */
   Optional<Cut> newestCut() throws IOException;
 
+  /**
+   * Creates the table of cuts if need be, and then does as {@link #newestCut}. Until the table
+   * exists it cannot be claimed, so an earlier writer may still have published to it.
+   */
+  default Optional<Cut> beginCuts() throws IOException {
+    return Optional.empty();
+  }
+
   /** A published cut with the mirrors' versions that were recorded since, as far as is known. */
   Cut withMirrorVersions(Cut published);
 

@@ -115,6 +115,14 @@ record CutTables(Lake streams, Lake owner, Catalog catalog, Queues queues) imple
   }
 
   @Override
+  public Optional<Cut> beginCuts() throws IOException {
+    if (newestCut().isEmpty()) {
+      cuts().create();
+    }
+    return newestCut();
+  }
+
+  @Override
   public Cut withMirrorVersions(Cut published) {
     try {
       return cuts().stored(published).orElse(published);

@@ -47,6 +47,22 @@ class LedgerTest {
     return deliver(Arrays.stream(stretches).flatMap(List::stream).toList(), 1, new Random(1));
   }
 
+  @Test
+  void rowsImportedAheadOfTheDirectRouteAreNotJoinedToThoseBeforeARecovery() {
+    Ledger ledger = Ledger.EMPTY.plus(runsOf(stretch(18, 19, 40)), false);
+    for (List<Id> block :
+        List.of(stretch(1, 19, 0), stretch(20, 24, 1), stretch(12, 17, 39), stretch(20, 30, 41))) {
+      ledger = ledger.plus(runsOf(block), true);
+    }
+
+    assertThat(ledger.gaps(Long.MAX_VALUE)).isEmpty();
+    assertThat(ledger.rewinds(Map.of())).extracting(Rewind::sequence).containsExactly(12L);
+  }
+
+  private static Map<Long, List<Run>> runsOf(List<Id> rows) {
+    return new RepeatFilter(List.of(Rows.of(rows))).freshRuns();
+  }
+
   @Property(tries = 100, seed = "1")
   void suspectsEveryRowThatItHasTakenIn(@ForAll long seed) {
     Random random = new Random(seed);

@@ -331,6 +331,24 @@ class CutsTest {
   }
 
   @Test
+  void twoWritersNeverBothPublishTheFirstCut() throws IOException {
+    try (Lake next = Lake.claiming(settings)) {
+      Cutter successor = new Cutter(volt, tables(next), stream -> true, Duration.ofSeconds(10));
+      successor.resume(); // There is no table of cuts to claim yet.
+      successor.take(Instant.now());
+      assertThat(cut().orElseThrow().number()).isOne();
+
+      successor.publishReady(volt.statistics());
+      successor.take(Instant.now());
+      successor.publishReady(volt.statistics());
+
+      Cut newest = tables(next).newestCut().orElseThrow();
+      assertThat(newest.number()).isEqualTo(2);
+      assertThat(successor.status().dropped()).isOne();
+    }
+  }
+
+  @Test
   void aLongBacklogKeepsFewCutsButTheFirstOfEachQuarterHour() throws IOException {
     volt.flushed.put("s", 1L);
     volt.pending = 1;

@@ -106,10 +106,18 @@ public final class CutTable {
     return range -> range.earliest() <= time && time <= range.latest();
   }
 
+  /** Creates the table with no cut, unless it exists. */
+  public void create() throws IOException {
+    append(List.of());
+  }
+
   /** Commits a cut. A failure leaves it open whether it was committed. */
   public void append(Cut cut) throws IOException {
-    Batch batch =
-        new Batch(NAME, List.of(CutRows.encode(List.of(cut))), Map.of(), Batch.INCOMPLETE);
+    append(List.of(cut));
+  }
+
+  private void append(List<Cut> cuts) throws IOException {
+    Batch batch = new Batch(NAME, List.of(CutRows.encode(cuts)), Map.of(), Batch.INCOMPLETE);
     table.withCommitter(committer -> committer.append(List.of(batch)));
   }
 
