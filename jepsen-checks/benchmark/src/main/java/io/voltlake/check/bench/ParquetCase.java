@@ -4,8 +4,8 @@ import io.voltlake.check.cluster.Child;
 import java.util.List;
 
 /**
- * Shows what our page encoder gains. Parquet-MR's record API has nothing to receive, check or
- * commit, and is compared with all that the daemon does for the same rows.
+ * The upper bound on speed: Parquet-MR alone on the same rows, with nothing to receive, check or
+ * commit.
  */
 final class ParquetCase extends BenchCase {
   private static final long ROWS = 5_000_000;
@@ -16,18 +16,6 @@ final class ParquetCase extends BenchCase {
 
   @Override
   Figures run(Trial trial) throws InterruptedException {
-    Figures figures = measureLibrary(trial);
-    long rows = trial.count(ROWS);
-    try (BenchLake lake = BenchLake.onDisk(trial).start()) {
-      TenfoldCase.measure("warm_up", rows, lake, new Figures());
-      TenfoldCase.measure("voltlake", rows, lake, figures).requireExactlyOnce(lake);
-    }
-    return figures
-        .put("voltlake.rows_per_cpu_s", rows / figures.get("voltlake.daemon.cpu_s"))
-        .ratio("ratio", "voltlake.rows_per_cpu_s", "rows_per_s");
-  }
-
-  private static Figures measureLibrary(Trial trial) throws InterruptedException {
     List<String> command = Child.java("512m");
     command.addAll(
         List.of(

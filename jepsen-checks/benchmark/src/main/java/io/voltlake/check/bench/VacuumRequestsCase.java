@@ -23,9 +23,9 @@ final class VacuumRequestsCase extends BenchCase {
 
   /**
    * For each table, first to warm up and then again to measure. With merges and vacuum they make
-   * over two checkpoint intervals, after which the log is cleaned.
+   * several checkpoint intervals, so the bucket is in its steady state at both counts.
    */
-  private static final long COMMITS = 20;
+  private static final long COMMITS = 40;
 
   private static final int FILES_PER_MERGE = 10;
 
