@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one column of one row group into pages. It works on ranges of a vector in tight loops,
- * which is several times quicker than giving Parquet-MR's column writer one value at a time.
+ * which is quicker than giving Parquet-MR's column writer one value at a time.
  */
 final class PageEncoder {
   private static final int PAGE_BYTES = 128 << 10;
